@@ -1,0 +1,5 @@
+/** Turns properties into a description of the queues, or into findings. */
+@NullMarked
+package io.rebound.config;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,37 @@
+package io.rebound.text;
+
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.regex.Pattern;
+
+/** The ways in which names and figures are written for people. */
+public final class Text {
+  private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
+  private static final long MB_PER_GB = 1024;
+  private static final long MB_PER_TB = 1024 * MB_PER_GB;
+
+  private Text() {}
+
+  /** Spells out control characters, so that a name cannot forge a log line or steer a terminal. */
+  public static String printable(String text) {
+    return INVISIBLE
+        .matcher(text)
+        .replaceAll(match -> "\\\\u%04x".formatted(match.group().codePointAt(0)));
+  }
+
+  /** A number with at most two decimals and no trailing zeros. */
+  public static String number(double value) {
+    return BigDecimal.valueOf(value)
+        .setScale(2, RoundingMode.HALF_UP)
+        .stripTrailingZeros()
+        .toPlainString();
+  }
+
+  /** Memory in the largest unit of which there is at least one. */
+  public static String memory(double mb) {
+    if (mb >= MB_PER_TB) {
+      return number(mb / MB_PER_TB) + " TB";
+    }
+    return mb >= MB_PER_GB ? number(mb / MB_PER_GB) + " GB" : number(mb) + " MB";
+  }
+}
