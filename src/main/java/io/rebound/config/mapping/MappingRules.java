@@ -1,0 +1,98 @@
+package io.rebound.config.mapping;
+
+import io.rebound.config.Finding;
+import io.rebound.config.mapping.Placement.NoRuleApplies;
+import io.rebound.config.mapping.Placement.Placed;
+import io.rebound.config.mapping.Placement.Rejected;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** A configuration's queue mappings, in the order in which they are tried. Immutable. */
+public final class MappingRules {
+  static final String RULE_CLASSES = "yarn.scheduler.queue-placement-rules";
+  static final String BY_APPLICATION_NAME = RULE_CLASSES + ".app-name";
+  static final String BY_USER_OR_GROUP = "yarn.scheduler.capacity.queue-mappings";
+  static final String OVERRIDE = BY_USER_OR_GROUP + "-override.enable";
+  static final String FORMAT = "yarn.scheduler.capacity.mapping-rule-format";
+  static final String JSON = "yarn.scheduler.capacity.mapping-rule-json";
+  static final String JSON_FILE = JSON + "-file";
+
+  /** Every key that {@link #read} may ask for. */
+  public static final List<String> KEYS =
+      List.of(
+          RULE_CLASSES, BY_APPLICATION_NAME, BY_USER_OR_GROUP, OVERRIDE, FORMAT, JSON, JSON_FILE);
+
+  private final List<Rule> rules;
+  private final boolean overridesRequest;
+
+  MappingRules(List<Rule> rules, boolean overridesRequest) {
+    this.rules = List.copyOf(rules);
+    this.overridesRequest = overridesRequest;
+  }
+
+  /**
+   * Reads the rules and reports all that is wrong with them. After an error they must not be used.
+   *
+   * @param property gives the value of a whole key as written, or null if it is not set
+   */
+  public static MappingRules read(
+      UnaryOperator<@Nullable String> property, QueueDirectory queues, Consumer<Finding> findings) {
+    return new RuleReader(property, queues, findings).read();
+  }
+
+  /** Each rule as written. */
+  public List<String> texts() {
+    return rules.stream().map(Rule::text).toList();
+  }
+
+  /** Whether the rules also apply to an application that names its queue. */
+  public boolean overridesRequest() {
+    return overridesRequest;
+  }
+
+  /** The answer of the first rule that has one. */
+  public Placement place(Submission submission, QueueDirectory queues) {
+    if (overridesRequest || !submission.namesAQueue()) {
+      Variables variables = new Variables(submission);
+      for (Rule rule : rules) {
+        Placement placement = apply(rule, variables, queues);
+        if (!(placement instanceof NoRuleApplies)) {
+          return placement;
+        }
+      }
+    }
+    return new NoRuleApplies();
+  }
+
+  private static Placement apply(Rule rule, Variables variables, QueueDirectory queues) {
+    if (!rule.appliesTo(variables)) {
+      return new NoRuleApplies();
+    }
+    if (rule.action() instanceof Rule.SetDefault setDefault) {
+      variables.setDefaultQueue(setDefault.pattern());
+      return new NoRuleApplies();
+    }
+    if (!(rule.action() instanceof Rule.Place place)) {
+      return rejected(rule, "");
+    }
+    String queue = variables.inPath(place.pattern(), queues);
+    if (Target.leaf(queue, place.create(), queues) instanceof Target.Found found) {
+      return new Placed(found.path());
+    }
+    String why = ", because \"" + queue + "\" is not a queue that takes applications";
+    return switch (place.fallback()) {
+      case SKIP -> new NoRuleApplies();
+      case REJECT -> rejected(rule, why);
+      case PLACE_DEFAULT ->
+          Target.leaf(variables.defaultQueue(), false, queues) instanceof Target.Found found
+              ? new Placed(found.path())
+              : rejected(rule, why + ", nor is " + variables.defaultQueue());
+    };
+  }
+
+  private static Placement rejected(Rule rule, String why) {
+    return new Rejected("the queue mapping " + rule.text() + " rejects it" + why);
+  }
+}
