@@ -100,6 +100,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm-tree</artifactId>
+      <version>9.7.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.seleniumhq.selenium</groupId>
       <artifactId>selenium-chrome-driver</artifactId>
       <version>4.53.0</version>
@@ -290,6 +296,79 @@
                 </goals>
               </execution>
             </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- "mvn -Preleases verify" tests the packaged jar on Hadoop's releases and with Spark, in
+         place of the other tests. -->
+    <profile>
+      <id>releases</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <skip>true</skip>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <version>${surefire.version}</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
+              </execution>
+            </executions>
+            <configuration>
+              <argLine>${test.jvm}</argLine>
+              <failIfNoTests>true</failIfNoTests>
+              <redirectTestOutputToFile>true</redirectTestOutputToFile>
+              <systemPropertyVariables>
+                <maven.home>${maven.home}</maven.home>
+                <maven.repo.local>${settings.localRepository}</maven.repo.local>
+                <rebound.jar>${project.build.directory}/${project.build.finalName}.jar</rebound.jar>
+                <rebound.version>${project.version}</rebound.version>
+              </systemPropertyVariables>
+            </configuration>
+            <dependencies>
+              <dependency>
+                <groupId>org.apache.maven.surefire</groupId>
+                <artifactId>surefire-junit4</artifactId>
+                <version>${surefire.version}</version>
+              </dependency>
+            </dependencies>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- "mvn -Pmutation test-compile" checks that the core's tests notice a broken rule. The report
+         is target/pit-reports/index.html. -->
+    <profile>
+      <id>mutation</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <executions>
+              <execution>
+                <phase>test-compile</phase>
+                <goals>
+                  <goal>mutationCoverage</goal>
+                </goals>
+              </execution>
+            </executions>
+            <configuration>
+              <targetClasses>io.rebound.core.*</targetClasses>
+              <targetTests>io.rebound.core.*</targetTests>
+              <mutationThreshold>85</mutationThreshold>
+              <threads>2</threads>
+            </configuration>
           </plugin>
         </plugins>
       </build>
