@@ -101,6 +101,12 @@ final class RuleReader {
                 .formatted(part, rule.text(), String.join(", ", Variables.NAMES)));
       }
     }
+    if (pattern.contains("." + Variables.SECONDARY_GROUP)
+        && !pattern.matches("(?s)(root\\.|%).*")) {
+      property.warn(
+          "the rule %s never finds a secondary group; give its parent's full path, from root"
+              .formatted(rule.text()));
+    }
     Target target = Target.ofPattern(pattern, queues);
     if (target instanceof Target.Missing missing) {
       String fix =
