@@ -1,0 +1,34 @@
+package io.rebound.testing;
+
+import java.io.IOException;
+import java.security.GeneralSecurityException;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.yarn.server.resourcemanager.MockMemoryRMStateStore;
+import org.apache.hadoop.yarn.server.webproxy.ProxyCA;
+
+/** A state store in memory that writes at once and outlives its ResourceManager. */
+final class LastingStore extends MockMemoryRMStateStore {
+  /** A ResourceManager that finds no authority makes one, which takes longer than most tests. */
+  private static final ProxyCA AUTHORITY = newAuthority();
+
+  LastingStore() {
+    init(new Configuration(false));
+    storeProxyCACert(AUTHORITY.getCaCert(), AUTHORITY.getCaKeyPair().getPrivate());
+  }
+
+  @Override
+  protected void serviceStart() {}
+
+  @Override
+  public void stop() {}
+
+  private static ProxyCA newAuthority() {
+    try {
+      ProxyCA authority = new ProxyCA();
+      authority.init();
+      return authority;
+    } catch (GeneralSecurityException | IOException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+}
