@@ -81,7 +81,7 @@ public final class Ask {
   }
 
   /** The rows that AMRMClient would send while this many containers are missing. */
-  List<ResourceRequest> requests(long id, int missing) {
+  public List<ResourceRequest> requests(long id, int missing) {
     List<ResourceRequest> rows = new ArrayList<>();
     Set<String> allRacks = new LinkedHashSet<>(racks);
     for (String host : hosts) {

@@ -58,6 +58,7 @@ public final class MockApp {
   private @Nullable AllocateResponse lastResponse;
   private boolean launches = true;
   private long lastAskId;
+  private long lastAllocateNanos;
   private int responseId;
 
   MockApp(MockCluster cluster, ApplicationId id, String user) {
@@ -123,6 +124,11 @@ public final class MockApp {
 
   public AllocateResponse lastResponse() {
     return requireNonNull(lastResponse, "the master has not run yet");
+  }
+
+  /** How long the ResourceManager took over the last allocate call. */
+  public long lastAllocateNanos() {
+    return lastAllocateNanos;
   }
 
   /** Asks for this many more one-slot containers. */
@@ -238,7 +244,9 @@ public final class MockApp {
     AllocateRequest request =
         AllocateRequest.newInstance(responseId, 0, List.of(), List.of(), null);
     edit.accept(request);
+    long start = System.nanoTime();
     AllocateResponse response = unlessRefused(master(), () -> protocol().allocate(request));
+    lastAllocateNanos = System.nanoTime() - start;
     lastResponse = response;
     responseId = response.getResponseId();
     response.getAllocatedContainers().forEach(this::take);

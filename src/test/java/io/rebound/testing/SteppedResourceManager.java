@@ -5,6 +5,7 @@ import org.apache.hadoop.yarn.event.Dispatcher;
 import org.apache.hadoop.yarn.event.EventHandler;
 import org.apache.hadoop.yarn.nodelabels.NodeAttributesManager;
 import org.apache.hadoop.yarn.server.resourcemanager.MockRM;
+import org.apache.hadoop.yarn.server.resourcemanager.ResourceTrackerService;
 import org.apache.hadoop.yarn.server.resourcemanager.nodelabels.NodeAttributesManagerImpl;
 import org.apache.hadoop.yarn.server.resourcemanager.recovery.RMStateStore;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.SchedulerEvent;
@@ -35,6 +36,20 @@ final class SteppedResourceManager extends MockRM {
   @Override
   protected EventHandler<SchedulerEvent> createSchedulerEventDispatcher() {
     return dispatcher()::holdForScheduler;
+  }
+
+  /** MockRM's own never stops its timer, which keeps the whole ResourceManager on the heap. */
+  @Override
+  protected ResourceTrackerService createResourceTrackerService() {
+    return new ResourceTrackerService(
+        rmContext,
+        nodesListManager,
+        nmLivelinessMonitor,
+        rmContext.getContainerTokenSecretManager(),
+        rmContext.getNMTokenSecretManager()) {
+      @Override
+      protected void serviceStart() {}
+    };
   }
 
   @Override
