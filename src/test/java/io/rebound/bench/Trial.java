@@ -1,0 +1,163 @@
+package io.rebound.bench;
+
+import io.rebound.bench.Job.News;
+import io.rebound.bench.Shape.Trait;
+import io.rebound.testing.MockCluster;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.LongStream;
+import jdk.jfr.Configuration;
+import jdk.jfr.Recording;
+
+/** One contender on one shape: fill the cluster, warm up, measure, and check the work was done. */
+final class Trial {
+  /** The measured time is cut into this many parts, whose figures give the spread. */
+  private static final int PARTS = 5;
+
+  private static final int MASTER_THREADS = 16;
+
+  private final Shape shape;
+  private final Contender contender;
+  private final Options options;
+  private final DoubleSummaryStatistics use = new DoubleSummaryStatistics();
+  private long placed;
+  private long preempted;
+
+  Trial(Shape shape, Contender contender, Options options) {
+    this.shape = contender == Contender.FLOOR ? shape.withOneApplication() : shape;
+    this.contender = contender;
+    this.options = options;
+  }
+
+  Result run() throws Exception {
+    MockCluster cluster = new MockCluster();
+    try (Meter meter = new Meter(cluster);
+        cluster) {
+      options.readers.forEach(reader -> reader.prepare(cluster));
+      ClusterSetup.start(cluster, shape, contender, options.settings);
+      Workload workload = new Workload(cluster, shape, contender == Contender.ASYNC);
+      workload.fill();
+      Readers readers = new Readers(cluster, options.readers);
+      try (readers) {
+        repeatFor(options.warmUpSeconds, workload::round);
+        return measure(workload, meter);
+      }
+    }
+  }
+
+  private Result measure(Workload workload, Meter meter) throws Exception {
+    List<Double> micros = new ArrayList<>();
+    double otherThreadsPercent;
+    try (Recording profile = options.jfr == null ? null : startProfile()) {
+      meter.takeHeartbeatNanos();
+      long start = System.nanoTime();
+      long otherCpuBefore = meter.otherCpuNanos();
+      for (int part = 0; part < PARTS; part++) {
+        micros.add(measurePart(workload, meter));
+      }
+      otherThreadsPercent =
+          100.0 * (meter.otherCpuNanos() - otherCpuBefore) / (System.nanoTime() - start);
+      if (profile != null) {
+        profile.dump(options.profileOf(shape, contender));
+      }
+    }
+    long[] heartbeats = meter.takeHeartbeatNanos();
+    check(heartbeats.length);
+    long[] allocates = timeAllocate(workload);
+    meter.takeHeartbeatNanos();
+    return new Result(
+        micros,
+        otherThreadsPercent,
+        p99(heartbeats) / 1e3,
+        Arrays.stream(allocates).average().orElseThrow() / 1e3,
+        p99(allocates) / 1e3,
+        Meter.retainedMb(),
+        placed,
+        preempted,
+        use.getAverage());
+  }
+
+  private double measurePart(Workload workload, Meter meter) {
+    long cpuBefore = cpuNanos(meter);
+    long workBefore = work();
+    repeatFor(
+        options.seconds / PARTS,
+        () -> {
+          for (News news : workload.round()) {
+            placed += news.placed();
+            preempted += news.preempted();
+          }
+          use.accept(workload.use());
+        });
+    require(work() > workBefore, "placed nothing for a whole part of the run");
+    return (cpuNanos(meter) - cpuBefore) / 1e3 / (work() - workBefore);
+  }
+
+  private long cpuNanos(Meter meter) {
+    return meter.heartbeatCpuNanos() + (contender == Contender.ASYNC ? meter.otherCpuNanos() : 0);
+  }
+
+  private long work() {
+    return shape.places() ? placed : use.getCount() * shape.nodes();
+  }
+
+  private void check(int heartbeats) {
+    long sent = use.getCount() * shape.nodes();
+    require(heartbeats == sent, "handled %d heartbeats of %d", heartbeats, sent);
+    require(
+        use.getAverage() >= shape.leastUse(),
+        "kept %.1f%% of the cluster in use, not the %.0f%% that it should",
+        100 * use.getAverage(),
+        100 * shape.leastUse());
+    require(shape.places() || placed == 0, "placed %d containers where none may go", placed);
+    require(!shape.has(Trait.CAPPED) || use.getMax() < 0.6, "let users pass their caps");
+    require(
+        !shape.has(Trait.PREEMPTION) || preempted > 0,
+        "preempted nothing in %d rounds",
+        use.getCount());
+  }
+
+  private long[] timeAllocate(Workload workload) {
+    ExecutorService masters = Executors.newFixedThreadPool(MASTER_THREADS);
+    LongStream.Builder nanos = LongStream.builder();
+    try {
+      repeatFor(
+          options.seconds / PARTS,
+          () -> workload.concurrentRound(masters).forEach(news -> nanos.add(news.nanos())));
+    } finally {
+      masters.shutdown();
+    }
+    return nanos.build().toArray();
+  }
+
+  private void require(boolean holds, String complaint, Object... figures) {
+    if (!holds) {
+      throw new IllegalStateException(
+          contender + " on " + shape.name() + " " + complaint.formatted(figures));
+    }
+  }
+
+  private static Recording startProfile() throws Exception {
+    Recording profile = new Recording(Configuration.getConfiguration("profile"));
+    profile.enable("jdk.ExecutionSample").with("period", "1 ms");
+    profile.start();
+    return profile;
+  }
+
+  /** Runs whole rounds, and at least one. */
+  private static void repeatFor(double seconds, Runnable round) {
+    long start = System.nanoTime();
+    do {
+      round.run();
+    } while (System.nanoTime() - start < seconds * 1e9);
+  }
+
+  private static long p99(long[] values) {
+    Arrays.sort(values);
+    return values[(int) Math.ceil(values.length * 0.99) - 1];
+  }
+}
