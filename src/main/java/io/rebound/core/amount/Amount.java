@@ -134,6 +134,14 @@ public final class Amount {
     return true;
   }
 
+  boolean hasCustom() {
+    return custom.length > 0;
+  }
+
+  Amount withBuiltIn(long newMemoryMb, long newVcores) {
+    return new Amount(newMemoryMb, newVcores, custom);
+  }
+
   private boolean bothPlain(Amount other) {
     return custom.length == 0 && other.custom.length == 0;
   }

@@ -27,6 +27,17 @@ public enum Calculator {
     return count;
   }
 
+  /** The largest fraction of {@code total} that {@code amount} is in any resource that counts. */
+  public double fractionOf(Amount amount, Amount total) {
+    double largest = 0;
+    for (int type = 0; type < counted(amount.types()); type++) {
+      if (total.get(type) > 0) {
+        largest = Math.max(largest, (double) amount.get(type) / total.get(type));
+      }
+    }
+    return largest;
+  }
+
   /**
    * The dominant fraction of {@code total} that {@code amount} is, expressed as that fraction of
    * the total's memory. Memory thus weighs exactly its own MB, with no rounding.

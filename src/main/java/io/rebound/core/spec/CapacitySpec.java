@@ -21,6 +21,10 @@ public record CapacitySpec(List<Portion> guarantee, List<Portion> maximum) {
     ABSOLUTE
   }
 
+  public boolean isAbsolute() {
+    return guarantee.stream().anyMatch(portion -> portion.unit() == Unit.ABSOLUTE);
+  }
+
   public static CapacitySpec percent(double guarantee, double maximum) {
     return new CapacitySpec(
         List.of(new Portion(Unit.PERCENT, guarantee)), List.of(new Portion(Unit.PERCENT, maximum)));

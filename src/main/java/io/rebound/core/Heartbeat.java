@@ -1,0 +1,208 @@
+package io.rebound.core;
+
+import io.rebound.core.amount.Amount;
+import io.rebound.core.amount.Calculator;
+import io.rebound.core.index.Ranking;
+import io.rebound.core.spec.PlacementSpec;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One heartbeat of one node. Reservations have had their turn, so they are served first; then the
+ * node is filled to the level that its partition would reach if the waiting demand were spread
+ * evenly.
+ */
+final class Heartbeat {
+  private final Cluster cluster;
+  private final Reservations reservations;
+  private final Node node;
+  private final long number;
+  private final Consumer<Placement> launch;
+  private final Calculator calculator;
+  private final PlacementSpec spec;
+  private final Turn turn = new Turn(this::offerTo);
+
+  private int placed;
+  private int placedOffSwitch;
+
+  /** What {@link #offerTo} offers: the room now free, and whether only to asks for this host. */
+  private Amount room = Amount.ZERO;
+
+  private boolean onlyForThisHost;
+
+  Heartbeat(
+      Cluster cluster,
+      Reservations reservations,
+      Node node,
+      long number,
+      Consumer<Placement> launch) {
+    this.cluster = cluster;
+    this.reservations = reservations;
+    this.node = node;
+    this.number = number;
+    this.launch = launch;
+    this.calculator = cluster.spec().calculator();
+    this.spec = cluster.spec().placement();
+  }
+
+  void run() {
+    Ranking<Reservation> reserved = reservations.in(node.partition());
+    if (reserved.smallest() != null) {
+      serveReservationsHere();
+      serveReservationsFromElsewhere(reserved);
+    }
+    fill();
+    for (AskLine line : turn.passed()) {
+      if (!line.lane.borrowing() && line.ask.lastPassed != number) {
+        line.ask.lastPassed = number;
+        line.ask.offersPassed++;
+      }
+    }
+  }
+
+  private void serveReservationsHere() {
+    for (Reservation reservation : List.copyOf(node.reservations)) {
+      reservations.endIfUseless(reservation);
+      if (reservation.stands() && calculator.fits(reservation.size(), node.free())) {
+        serve(reservation);
+      }
+    }
+  }
+
+  /** A reservation need not wait for its own node when another has the room. */
+  private void serveReservationsFromElsewhere(Ranking<Reservation> reserved) {
+    Reservation reservation = reserved.first(node.available(), 0);
+    while (reservation != null && placed < spec.containersPerHeartbeat()) {
+      Ask ask = reservation.ask();
+      boolean takes = ask.accepts(node) && offersLeft(ask.lines.get(0)) == 0;
+      if (takes && serve(reservation)) {
+        reservation = reserved.first(node.available(), 0);
+      } else {
+        reservation = reserved.next(reservation, node.available(), 0);
+      }
+    }
+  }
+
+  /** Says whether the reservation has ended. One that a limit has since come to refuse does. */
+  private boolean serve(Reservation reservation) {
+    Ask ask = reservation.ask();
+    if (placed >= spec.containersPerHeartbeat() || isOverOffSwitchCap(ask)) {
+      return false;
+    }
+    if (reservation.countsAsUse()) {
+      reservations.end(reservation);
+    }
+    if (Cluster.hardLimitsAllow(ask, node.partition())) {
+      reservations.end(reservation);
+      place(ask);
+    }
+    return !reservation.stands();
+  }
+
+  private boolean isOverOffSwitchCap(Ask ask) {
+    return placedOffSwitch >= spec.offSwitchContainersPerHeartbeat()
+        && ask.localityOn(node) == Locality.ANYWHERE;
+  }
+
+  private void fill() {
+    Partition partition = node.partition();
+    QueueLine owners = Line.find(cluster.root().lines, new Lane(partition, false));
+    QueueLine borrowers =
+        partition.shared ? Line.find(cluster.root().lines, new Lane(partition, true)) : null;
+    double level =
+        calculator.fractionOf(
+            partition.occupied().plus(demand(owners)).plus(demand(borrowers)), partition.total());
+    while (placed < spec.containersPerHeartbeat()) {
+      room = node.available();
+      onlyForThisHost = placed > 0 && calculator.fractionOf(node.occupied(), node.total()) >= level;
+      if (!serveOwner(owners) && !serveBorrower(borrowers)) {
+        return;
+      }
+    }
+  }
+
+  private boolean serveOwner(@Nullable QueueLine root) {
+    if (root == null || !isWorthSearching(root)) {
+      return false;
+    }
+    AskLine first =
+        turn.find(root, reservations.mayReserve(node) ? node.roomBesideMasters() : room);
+    if (first == null) {
+      return false;
+    }
+    if (calculator.fits(first.ask.size(), room)) {
+      place(first.ask);
+      return true;
+    }
+    // Reserving idles room, so it is done only when another would otherwise take it.
+    if (turn.find(root, room) == null) {
+      return false;
+    }
+    reservations.make(first.ask, node, Reservation.Kind.TURN);
+    return true;
+  }
+
+  private boolean serveBorrower(@Nullable QueueLine root) {
+    AskLine first = root != null && isWorthSearching(root) ? turn.find(root, room) : null;
+    if (first != null) {
+      place(first.ask);
+    }
+    return first != null;
+  }
+
+  private boolean isWorthSearching(QueueLine root) {
+    Amount smallest = root.ranking.smallest();
+    return smallest != null
+        && calculator.fits(smallest, room)
+        && (!onlyForThisHost || cluster.anyAskNamesPlaces());
+  }
+
+  private Turn.Answer offerTo(AskLine line) {
+    Ask ask = line.ask;
+    boolean fits = calculator.fits(ask.size(), room);
+    if ((onlyForThisHost && ask.localityOn(node) != Locality.HOST)
+        || isOverOffSwitchCap(ask)
+        || !(fits || reservations.mayReserve(ask.application(), node.partition()))
+        || !ask.accepts(node)) {
+      return Turn.Answer.CANNOT;
+    }
+    // A borrower first gives every node of its own partition the chance to serve it.
+    boolean waits =
+        line.lane.borrowing()
+            ? number - ask.lastServed <= ask.partition().nodes().size()
+            : offersLeft(line) > 0;
+    if (!waits) {
+      return Turn.Answer.TAKES;
+    }
+    return fits ? Turn.Answer.PASSES : Turn.Answer.CANNOT;
+  }
+
+  private int offersLeft(AskLine line) {
+    return LocalityDelay.offersLeft(
+        line.ask, line.reach, locality(line.ask), spec, cluster.nodes().size());
+  }
+
+  private void place(Ask ask) {
+    Locality locality = locality(ask);
+    if (locality == Locality.HOST || (locality == Locality.RACK && spec.rackLocalityFullReset())) {
+      ask.offersPassed = 0;
+      ask.lastPassed = number;
+    }
+    if (ask.partition() == node.partition()) {
+      ask.lastServed = number;
+    }
+    placed++;
+    placedOffSwitch += locality == Locality.ANYWHERE ? 1 : 0;
+    launch.accept(cluster.place(ask, node, locality));
+  }
+
+  private Locality locality(Ask ask) {
+    return Objects.requireNonNull(ask.localityOn(node));
+  }
+
+  private static Amount demand(@Nullable QueueLine root) {
+    return root == null ? Amount.ZERO : root.demand.amount();
+  }
+}

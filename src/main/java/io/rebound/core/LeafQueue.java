@@ -1,0 +1,136 @@
+package io.rebound.core;
+
+import io.rebound.core.spec.QueueSpec;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** A queue that takes applications, and divides what it gets among their users. */
+public final class LeafQueue extends Queue {
+  /** Highest priority first, then the oldest. */
+  public static final Comparator<Application> FIFO =
+      Comparator.comparingInt(Application::priority)
+          .reversed()
+          .thenComparingLong(Application::sequence);
+
+  /** Keeps 10,000 times 7% at 700 when the product falls a hair short. */
+  private static final double ROUNDING = 1e-6;
+
+  /** Exactly the applications that wait on the ApplicationMaster limit. */
+  final NavigableSet<Application> waiting = new TreeSet<>(FIFO);
+
+  private final Set<Application> applications = new LinkedHashSet<>();
+
+  /** Exactly the users who have an application here. */
+  private final Map<String, User> users = new LinkedHashMap<>();
+
+  LeafQueue(QueueSpec spec, @Nullable ParentQueue parent) {
+    super(spec, parent);
+  }
+
+  @Override
+  public List<Queue> children() {
+    return List.of();
+  }
+
+  public QueueSpec.Leaf rules() {
+    return (QueueSpec.Leaf) spec.kind();
+  }
+
+  public Collection<Application> applications() {
+    return Collections.unmodifiableSet(applications);
+  }
+
+  /** The applications that wait on the ApplicationMaster limit, first in line first. */
+  public Collection<Application> waiting() {
+    return Collections.unmodifiableSet(waiting);
+  }
+
+  public Collection<User> users() {
+    return Collections.unmodifiableCollection(users.values());
+  }
+
+  public @Nullable User user(String name) {
+    return users.get(name);
+  }
+
+  /** How many applications it takes, running and waiting together. */
+  public int maximumApplications() {
+    QueueSpec.MaximumApplications limit = rules().maximumApplications();
+    if (!limit.scaled()) {
+      return limit.count();
+    }
+    double share = 0;
+    boolean noNodes = true;
+    for (QueueAccount account : accounts) {
+      share = Math.max(share, account.absoluteCapacity());
+      noNodes &= account.partition().total().isZero();
+    }
+    // An absolute amount is no share of anything until there are nodes.
+    boolean unknown = share == 0 && noNodes && spec.capacity(Partition.DEFAULT).isAbsolute();
+    return unknown ? limit.count() : (int) (limit.count() * share + ROUNDING);
+  }
+
+  public int maximumApplicationsPerUser() {
+    int maximum = maximumApplications();
+    double factor = rules().userLimitFactor();
+    double part = factor < 0 ? 1 : factor * rules().minimumUserLimitPercent() / 100;
+    return (int) Math.min(maximum, maximum * part + ROUNDING);
+  }
+
+  /** Applications are served by band, then by {@link #pressure}, then oldest first. */
+  long band(Application application) {
+    return switch (rules().ordering()) {
+      case FIFO, USER_FAIR -> -(long) application.priority();
+      case FAIR, FAIR_BY_SIZE -> 0;
+    };
+  }
+
+  double pressure(Application application) {
+    return switch (rules().ordering()) {
+      case FIFO, USER_FAIR -> 0;
+      case FAIR -> (double) application.used().memoryMb();
+      case FAIR_BY_SIZE -> {
+        double usedMb = (double) application.used().memoryMb();
+        yield usedMb == 0 ? 0 : usedMb / Math.log1p(usedMb + application.wanted().memoryMb());
+      }
+    };
+  }
+
+  /** The order in which this leaf's policy serves applications of users who stand alike. */
+  public Comparator<Application> servingOrder() {
+    return Comparator.comparingLong(this::band)
+        .thenComparingDouble(this::pressure)
+        .thenComparingLong(Application::sequence);
+  }
+
+  User userFor(String name) {
+    return users.computeIfAbsent(name, key -> new User(key, this));
+  }
+
+  void add(Application application) {
+    applications.add(application);
+    application.user().applicationCount++;
+    for (Queue queue = this; queue != null; queue = queue.parent()) {
+      queue.applicationCount++;
+    }
+  }
+
+  void remove(Application application) {
+    applications.remove(application);
+    if (--application.user().applicationCount == 0) {
+      users.remove(application.user().name());
+    }
+    for (Queue queue = this; queue != null; queue = queue.parent()) {
+      queue.applicationCount--;
+    }
+  }
+}
