@@ -50,7 +50,7 @@ final class JsonRule {
   /** The rule, or nothing if an error was reported in its place. */
   Optional<Rule> read() {
     if (!node.isObject()) {
-      property.error("the rule " + text + " must be an object with a type, matches and a policy");
+      property.error("The rule " + text + " must be an object with a type, matches and a policy");
       return Optional.empty();
     }
     node.fieldNames().forEachRemaining(this::checkField);
@@ -79,7 +79,7 @@ final class JsonRule {
       return Optional.empty();
     }
     if (matches.equals("*") && subject == Subject.GROUP) {
-      property.error("the rule " + text + " cannot match every group; use the type \"user\"");
+      property.error("The rule " + text + " cannot match every group; use the type \"user\"");
       return Optional.empty();
     }
     return Optional.of(matches.equals("*") && subject == Subject.USER ? Subject.ANYONE : subject);
@@ -139,7 +139,7 @@ final class JsonRule {
 
   private Optional<String> required(String field) {
     if (!node.hasNonNull(field)) {
-      property.error("the rule " + text + " lacks \"" + field + "\"; add it");
+      property.error("The rule " + text + " lacks \"" + field + "\"; add it");
     }
     return optional(field);
   }

@@ -32,9 +32,9 @@ final class JsonRules {
       if (json.length <= MAX_FILE_BYTES) {
         return read(json, property);
       }
-      property.error("the file of rules is over the limit of " + MAX_FILE_MB + " MB");
+      property.error("The file of rules is over the limit of " + MAX_FILE_MB + " MB");
     } catch (IOException e) {
-      property.error("the file of rules cannot be read: " + e.getMessage());
+      property.error("The file of rules cannot be read: " + e.getMessage());
     }
     return List.of();
   }
@@ -44,21 +44,21 @@ final class JsonRules {
     try {
       document = LENIENT.readTree(json);
     } catch (IOException e) {
-      property.error("the rules are not valid JSON" + describe(e));
+      property.error("The rules are not valid JSON" + describe(e));
       return List.of();
     }
     try {
       STRICT.readTree(json);
     } catch (IOException e) {
-      property.refusedByStock("the JSON has a comma before a closing bracket", "remove it");
+      property.refusedByStock("The JSON has a comma before a closing bracket", "remove it");
     }
     JsonNode list = document.path("rules");
     if (document.isObject() && list.isMissingNode()) {
-      property.warn("the JSON has no \"rules\", so nothing is mapped; write {\"rules\": [...]}");
+      property.warn("The JSON has no \"rules\", so nothing is mapped; write {\"rules\": [...]}");
       return List.of();
     }
     if (!list.isArray()) {
-      property.error("the JSON must have the form {\"rules\": [...]}");
+      property.error("The JSON must have the form {\"rules\": [...]}");
       return List.of();
     }
     List<Rule> rules = new ArrayList<>();

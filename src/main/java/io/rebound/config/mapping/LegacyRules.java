@@ -20,7 +20,7 @@ final class LegacyRules {
       }
       String name = fields.get(1);
       property
-          .choose("the first field of the rule " + text, fields.get(0), List.of("u", "g"))
+          .choose("The first field of the rule " + text, fields.get(0), List.of("u", "g"))
           .map(letter -> rule(text, subject(letter, name), name, fields.get(2)))
           .ifPresent(rules::add);
     }
@@ -53,6 +53,6 @@ final class LegacyRules {
 
   private static void malformed(Property property, String text, String form) {
     property.error(
-        "the rule %s is malformed; write %s, with commas between rules".formatted(text, form));
+        "The rule %s is malformed; write %s, with commas between rules".formatted(text, form));
   }
 }

@@ -44,14 +44,18 @@ record Property(String key, @Nullable String value, Consumer<Finding> findings) 
   }
 
   void refusedByStock(String fault, String fix) {
-    warn(fault + ", which the stock CapacityScheduler refuses; " + fix);
+    warn(fault + ", which the stock scheduler refuses; " + fix);
   }
 
   void error(String message) {
-    findings.accept(new Finding(Severity.ERROR, key, value, message));
+    findings.accept(new Finding(Severity.ERROR, key, value, sentence(message)));
   }
 
   void warn(String message) {
-    findings.accept(new Finding(Severity.WARNING, key, value, message));
+    findings.accept(new Finding(Severity.WARNING, key, value, sentence(message)));
+  }
+
+  private static String sentence(String message) {
+    return message.endsWith("?") ? message : message + ".";
   }
 }

@@ -37,7 +37,7 @@ final class RuleReader {
     Property format = property(MappingRules.FORMAT);
     String written = format.value() == null ? "legacy" : format.value();
     format
-        .choose("the format", written, List.of("legacy", "json"))
+        .choose("The format", written, List.of("legacy", "json"))
         .ifPresent(
             chosen -> {
               if (chosen.equals("json")) {
@@ -64,10 +64,10 @@ final class RuleReader {
     } else if (file.isSet()) {
       add(file, JsonRules::inFile);
     } else {
-      format.warn("there are no rules; set mapping-rule-json or mapping-rule-json-file");
+      format.warn("There are no rules; set mapping-rule-json or mapping-rule-json-file");
     }
     if (!inline.isSet() && inline.value() != null && !inline.value().isEmpty()) {
-      inline.refusedByStock("the value is only white space", "remove it");
+      inline.refusedByStock("The value is only white space", "remove it");
     }
     ignored(
         "mapping-rule-format is json",
@@ -78,7 +78,7 @@ final class RuleReader {
   private void ignored(String because, String... keys) {
     for (String key : keys) {
       if (property(key).isSet()) {
-        property(key).warn("these rules are ignored, because " + because);
+        property(key).warn("These rules are ignored, because " + because);
       }
     }
   }
@@ -104,7 +104,7 @@ final class RuleReader {
     if (pattern.contains("." + Variables.SECONDARY_GROUP)
         && !pattern.matches("(?s)(root\\.|%).*")) {
       property.warn(
-          "the rule %s never finds a secondary group; give its parent's full path, from root"
+          "The rule %s never finds a secondary group; give its parent's full path, from root"
               .formatted(rule.text()));
     }
     Target target = Target.ofPattern(pattern, queues);
@@ -115,10 +115,10 @@ final class RuleReader {
               .map(path -> "did you mean " + path + "?")
               .orElse("add the queue or remove the rule");
       property.error(
-          "the rule %s maps to %s, and there is no such queue; %s"
+          "The rule %s maps to %s, and there is no such queue; %s"
               .formatted(rule.text(), missing.name(), fix));
     } else if (target instanceof Target.Unusable unusable) {
-      property.error("the rule " + rule.text() + " cannot work: " + unusable.why());
+      property.error("The rule " + rule.text() + " cannot work: " + unusable.why());
     }
   }
 
@@ -130,7 +130,7 @@ final class RuleReader {
     }
     if (lastReachable != null) {
       property.warn(
-          "the rule %s is never reached, because %s comes first and decides for everyone; move it up"
+          "The rule %s is never reached, because %s comes first and decides for everyone; move it up"
               .formatted(rule.text(), lastReachable.text()));
     } else if (rule.decidesForEveryone()) {
       lastReachable = rule;
@@ -150,7 +150,7 @@ final class RuleReader {
       }
     }
     if (property.value() != null && property.value().chars().anyMatch(Character::isWhitespace)) {
-      property.refusedByStock("the list has white space in it", "remove it");
+      property.refusedByStock("The list has white space in it", "remove it");
     }
   }
 
