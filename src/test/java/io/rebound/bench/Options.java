@@ -35,13 +35,14 @@ final class Options {
       names = "--seconds",
       paramLabel = "N",
       description = "How long to measure. Default: ${DEFAULT-VALUE}.")
-  double seconds = 8;
+  double seconds = 5;
 
   @Option(
       names = "--warm-up",
       paramLabel = "N",
-      description = "Seconds between filling the cluster and measuring. Default: ${DEFAULT-VALUE}.")
-  double warmUpSeconds = 8;
+      description =
+          "The most seconds to wait for the JVM to finish compiling. Default: ${DEFAULT-VALUE}.")
+  double warmUpSeconds = 60;
 
   @Option(
       names = "--forks",
@@ -67,7 +68,7 @@ final class Options {
       paramLabel = "FILE",
       description =
           "Profile the measured part, whose thread is called heartbeat. With several shapes or"
-              + " contenders, their names go in front of the file's.")
+              + " contenders, their names go in front of the file's. Profiling raises the figures.")
   @Nullable Path jfr;
 
   @Option(

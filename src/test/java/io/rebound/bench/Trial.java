@@ -3,6 +3,8 @@ package io.rebound.bench;
 import io.rebound.bench.Job.News;
 import io.rebound.bench.Shape.Trait;
 import io.rebound.testing.MockCluster;
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
@@ -19,6 +21,11 @@ final class Trial {
   private static final int PARTS = 5;
 
   private static final int MASTER_THREADS = 16;
+
+  /** Warm-up is over once the JVM spends so little of this time compiling. */
+  private static final double QUIET_SECONDS = 2;
+
+  private static final long QUIET_COMPILING_MILLIS = 500;
 
   private final Shape shape;
   private final Contender contender;
@@ -43,10 +50,28 @@ final class Trial {
       workload.fill();
       Readers readers = new Readers(cluster, options.readers);
       try (readers) {
-        repeatFor(options.warmUpSeconds, workload::round);
+        warmUp(workload);
         return measure(workload, meter);
       }
     }
+  }
+
+  /** Code that still waits for the optimising compiler is several times slower than it will be. */
+  private void warmUp(Workload workload) throws Exception {
+    CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+    long start = System.nanoTime();
+    // The first recording in a JVM throws compiled code away, so one that is not kept runs now.
+    Recording rehearsal = options.jfr == null ? null : startProfile();
+    try (rehearsal) {
+      while (System.nanoTime() - start < options.warmUpSeconds * 1e9) {
+        long compilingBefore = compiler.getTotalCompilationTime();
+        repeatFor(QUIET_SECONDS, workload::round);
+        if (compiler.getTotalCompilationTime() - compilingBefore < QUIET_COMPILING_MILLIS) {
+          return;
+        }
+      }
+    }
+    System.err.println("Warm-up ended before the compiler was done: the figures will be too high.");
   }
 
   private Result measure(Workload workload, Meter meter) throws Exception {
