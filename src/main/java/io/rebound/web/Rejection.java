@@ -1,0 +1,27 @@
+package io.rebound.web;
+
+import javax.servlet.http.HttpServletResponse;
+
+/** Ends a call with a status and a reason, in place of an answer. */
+public final class Rejection extends Exception {
+  private static final long serialVersionUID = 1;
+
+  private final int status;
+
+  private Rejection(int status, String reason) {
+    super(reason, null, false, false);
+    this.status = status;
+  }
+
+  public static Rejection malformed(String reason) {
+    return new Rejection(HttpServletResponse.SC_BAD_REQUEST, reason);
+  }
+
+  public static Rejection notFound(String reason) {
+    return new Rejection(HttpServletResponse.SC_NOT_FOUND, reason);
+  }
+
+  Reply reply() {
+    return Reply.error(status, String.valueOf(getMessage()));
+  }
+}

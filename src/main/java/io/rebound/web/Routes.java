@@ -1,0 +1,16 @@
+package io.rebound.web;
+
+import java.util.List;
+
+/** Every route that Rebound answers. */
+final class Routes {
+  /** Where Rebound's own REST routes begin. */
+  static final String REST = "/ws/v1/rebound";
+
+  private Routes() {}
+
+  /** The first whose path matches is the one that answers. */
+  static List<Route> all() {
+    return List.of(new PageFileRoute(), new UnknownRoute());
+  }
+}
