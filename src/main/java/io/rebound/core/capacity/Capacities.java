@@ -1,14 +1,22 @@
 package io.rebound.core.capacity;
 
 import io.rebound.core.amount.Amount;
-import io.rebound.core.amount.Fractions;
 import io.rebound.core.spec.CapacitySpec;
+import io.rebound.core.spec.CapacitySpec.Portion;
+import io.rebound.core.spec.CapacitySpec.Unit;
 import io.rebound.core.spec.QueueSpec;
 import io.rebound.core.spec.SchedulerSpec;
 import java.util.List;
 
-/** Divides a parent's part of a partition among its children. */
+/**
+ * Divides a parent's part of a partition among its children, by stock's formulas and rounding.
+ *
+ * <p>Stock's single-precision error is left out: 70% of 102,400 MB is 71,680 here and 71,679 there.
+ */
 public final class Capacities {
+  private static final Portion NONE = new Portion(Unit.ABSOLUTE, 0);
+  private static final double ROUNDING_SLACK = 1e-6;
+
   private Capacities() {}
 
   /**
@@ -17,22 +25,38 @@ public final class Capacities {
    */
   public static List<Entitlement> divide(
       SchedulerSpec scheduler, QueueSpec parent, Entitlement ofParent, String label, Amount total) {
-    return parent.children().stream()
-        .map(child -> percentOf(child.capacity(label), ofParent, total))
-        .toList();
+    List<CapacitySpec> children =
+        parent.children().stream().map(child -> child.capacity(label)).toList();
+    int types = Math.max(total.types(), scheduler.resourceNames().size());
+    if (!scheduler.legacyQueueMode()) {
+      return MixedDivision.divide(children, ofParent, total, types);
+    }
+    // Root always has the whole partition, and its own maximum binds each of its children instead.
+    boolean root = parent.path().equals(scheduler.root().path());
+    double reach = root ? portion(parent.capacity(label).maximum(), 0).value() / 100 : 1;
+    return new LegacyDivision(scheduler.calculator(), children, ofParent, reach, total, types)
+        .divide();
   }
 
-  private static Entitlement percentOf(CapacitySpec spec, Entitlement parent, Amount total) {
-    double capacity = parent.absoluteCapacity().get(0) * spec.guarantee().get(0).value() / 100;
-    double maximum = parent.absoluteMaximum().get(0) * spec.maximum().get(0).value() / 100;
-    return new Entitlement(
-        part(total, capacity),
-        part(total, maximum),
-        Fractions.uniform(capacity),
-        Fractions.uniform(maximum));
+  static Portion portion(List<Portion> portions, int type) {
+    if (portions.size() == 1) {
+      return portions.get(0);
+    }
+    return type < portions.size() ? portions.get(type) : NONE;
   }
 
-  private static Amount part(Amount total, double fraction) {
-    return Amount.generate(total.types(), type -> (long) (total.get(type) * fraction + 1e-6));
+  /** The sum of the guarantees that are written in {@code unit}. */
+  static double sum(List<CapacitySpec> children, Unit unit, int type) {
+    double sum = 0;
+    for (CapacitySpec child : children) {
+      Portion portion = portion(child.guarantee(), type);
+      sum += portion.unit() == unit ? portion.value() : 0;
+    }
+    return sum;
+  }
+
+  /** Rounds down, but not a product that misses a whole number only by its last binary digits. */
+  static long roundDown(double value) {
+    return (long) (value + ROUNDING_SLACK);
   }
 }
