@@ -1,0 +1,120 @@
+package io.rebound.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Objects;
+import javax.xml.stream.XMLStreamException;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.jspecify.annotations.Nullable;
+
+/** Reads capacity-scheduler.xml. A start, a refresh and {@code rebound check} all come here. */
+public final class ConfigReader {
+  public static final String FILE_NAME = YarnConfiguration.CS_CONFIGURATION_FILE;
+
+  /** The largest file. A caller need not read more than one byte beyond it. */
+  public static final int MAX_BYTES = 64 << 20;
+
+  private final Findings findings = new Findings();
+  private final FileLines lines = new FileLines();
+
+  private ConfigReader() {}
+
+  /**
+   * Reads {@code file} laid over {@code site}, which is left as it is.
+   *
+   * @param file null if there is none; as in stock, the one on the class path then counts, and
+   *     failing that {@code site} alone
+   */
+  public static Reading read(Configuration site, byte @Nullable [] file, ClusterFacts facts) {
+    return new ConfigReader().reading(site, file, facts, null);
+  }
+
+  /**
+   * Reads a file that is to replace the settings {@code old} in a running scheduler.
+   *
+   * @param applications the ids of the unfinished applications, by the path of their leaf
+   */
+  public static Reading refresh(
+      Settings old,
+      Configuration site,
+      byte @Nullable [] file,
+      ClusterFacts facts,
+      Map<String, ? extends Collection<String>> applications) {
+    return new ConfigReader().reading(site, file, facts, new Refresh(old, applications));
+  }
+
+  private Reading reading(
+      Configuration site, byte @Nullable [] file, ClusterFacts facts, @Nullable Refresh refresh) {
+    Source source = load(site, file);
+    Settings settings = source == null ? null : settings(site, source, facts, refresh);
+    return new Reading(
+        findings.list(),
+        findings.errors() == 0 ? settings : null,
+        Collections.unmodifiableMap(lines.byProperty()));
+  }
+
+  private @Nullable Settings settings(
+      Configuration site, Source source, ClusterFacts facts, @Nullable Refresh refresh) {
+    lines.check(source, findings);
+    Settings old = refresh == null ? null : refresh.old();
+    Globals globals =
+        Globals.read(site, source, facts, old == null ? null : old.globals(), findings);
+    Outline outline = Outline.read(source, findings);
+    if (outline == null) {
+      return null;
+    }
+    Settings declared = new TreeReader(globals, outline, old, findings).read();
+    Settings settings = refresh == null ? declared : refresh.applyTo(declared, findings);
+    settings.options().workflowPriorities().check(settings, findings);
+    return settings;
+  }
+
+  private @Nullable Source load(Configuration site, byte @Nullable [] given) {
+    try {
+      byte[] file = given == null ? fromClassPath(site) : given;
+      if (file != null && file.length > MAX_BYTES) {
+        findings.fileError("The file is larger than the limit of 64 MB.");
+        return null;
+      }
+      if (file != null && isBlank(file)) {
+        findings.fileError("The file is empty. It needs at least root's queues.");
+        return null;
+      }
+      if (file != null) {
+        lines.scan(file);
+      }
+      return new Source(site, file, findings);
+    } catch (IOException | XMLStreamException | RuntimeException e) {
+      findings.fileError(describe(e));
+      return null;
+    }
+  }
+
+  private static byte @Nullable [] fromClassPath(Configuration site) throws IOException {
+    try (InputStream in = site.getClassLoader().getResourceAsStream(FILE_NAME)) {
+      return in == null ? null : in.readNBytes(MAX_BYTES + 1);
+    }
+  }
+
+  private static boolean isBlank(byte[] file) {
+    return new String(file, UTF_8).chars().allMatch(c -> c == 0xFEFF || Character.isWhitespace(c));
+  }
+
+  private static String describe(Exception failure) {
+    Throwable cause = ExceptionUtils.getRootCause(failure);
+    String reason = Objects.toString(cause.getMessage(), "").lines().findFirst().orElse("");
+    XMLStreamException xml = ExceptionUtils.throwableOfType(failure, XMLStreamException.class);
+    if (xml == null || xml.getLocation() == null) {
+      return "The file cannot be read: " + reason;
+    }
+    return "The XML is broken at line %d, column %d: %s"
+        .formatted(xml.getLocation().getLineNumber(), xml.getLocation().getColumnNumber(), reason);
+  }
+}

@@ -1,0 +1,34 @@
+package io.rebound.config;
+
+import java.util.Locale;
+import org.apache.commons.text.similarity.LevenshteinDistance;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the word that was probably meant. */
+final class Spelling {
+  private static final int MOST_EDITS = 4;
+
+  private Spelling() {}
+
+  /** The candidate that is fewest edits away in any letter case, or null if none is close. */
+  static @Nullable String nearest(String written, Iterable<String> candidates) {
+    int allowed = Math.min(MOST_EDITS, 1 + written.length() / 4);
+    LevenshteinDistance distance = new LevenshteinDistance(allowed);
+    String lower = written.toLowerCase(Locale.ROOT);
+    String best = null;
+    int fewest = Integer.MAX_VALUE;
+    for (String candidate : candidates) {
+      int edits = distance.apply(lower, candidate.toLowerCase(Locale.ROOT));
+      if (edits >= 0 && edits < fewest) {
+        best = candidate;
+        fewest = edits;
+      }
+    }
+    return best;
+  }
+
+  /** A sentence to append, or nothing. */
+  static String suggest(@Nullable String meant) {
+    return meant == null ? "" : " Did you mean " + meant + "?";
+  }
+}
