@@ -75,14 +75,25 @@ final class Heartbeat {
   private void serveReservationsFromElsewhere(Ranking<Reservation> reserved) {
     Reservation reservation = reserved.first(node.available(), 0);
     while (reservation != null && placed < spec.containersPerHeartbeat()) {
-      Ask ask = reservation.ask();
-      boolean takes = ask.accepts(node) && offersLeft(ask.lines.get(0)) == 0;
-      if (takes && serve(reservation)) {
+      if (takesNode(reservation.ask()) && serve(reservation)) {
         reservation = reserved.first(node.available(), 0);
       } else {
         reservation = reserved.next(reservation, node.available(), 0);
       }
     }
+  }
+
+  /** A reserved ask may have no turn left, so its locality delay has to run down here. */
+  private boolean takesNode(Ask ask) {
+    if (!ask.accepts(node)) {
+      return false;
+    }
+    AskLine line = ask.lines.get(0);
+    boolean passes = offersLeft(line) > 0;
+    if (passes) {
+      turn.notePassed(line);
+    }
+    return !passes;
   }
 
   /** Says whether the reservation has ended. One that a limit has since come to refuse does. */
@@ -117,18 +128,21 @@ final class Heartbeat {
     while (placed < spec.containersPerHeartbeat()) {
       room = node.available();
       onlyForThisHost = placed > 0 && calculator.fractionOf(node.occupied(), node.total()) >= level;
-      if (!serveOwner(owners) && !serveBorrower(borrowers)) {
+      if (!serveNext(owners, borrowers)) {
         return;
       }
     }
   }
 
-  private boolean serveOwner(@Nullable QueueLine root) {
-    if (root == null || !isWorthSearching(root)) {
+  /** Places one container or makes one reservation, and says whether it did. */
+  private boolean serveNext(@Nullable QueueLine owners, @Nullable QueueLine borrowers) {
+    if (!isWorthSearching(owners) && !isWorthSearching(borrowers)) {
       return false;
     }
-    AskLine first =
-        turn.find(root, reservations.mayReserve(node) ? node.roomBesideMasters() : room);
+    AskLine first = find(owners, reservations.mayReserve(node) ? node.roomBesideMasters() : room);
+    if (first == null) {
+      first = find(borrowers, room);
+    }
     if (first == null) {
       return false;
     }
@@ -137,26 +151,24 @@ final class Heartbeat {
       return true;
     }
     // Reserving idles room, so it is done only when another would otherwise take it.
-    if (turn.find(root, room) == null) {
+    if (find(owners, room) == null && find(borrowers, room) == null) {
       return false;
     }
     reservations.make(first.ask, node, Reservation.Kind.TURN);
     return true;
   }
 
-  private boolean serveBorrower(@Nullable QueueLine root) {
-    AskLine first = root != null && isWorthSearching(root) ? turn.find(root, room) : null;
-    if (first != null) {
-      place(first.ask);
-    }
-    return first != null;
+  private @Nullable AskLine find(@Nullable QueueLine root, Amount within) {
+    return root == null ? null : turn.find(root, within);
   }
 
-  private boolean isWorthSearching(QueueLine root) {
-    Amount smallest = root.ranking.smallest();
+  private boolean isWorthSearching(@Nullable QueueLine root) {
+    Amount smallest = root == null ? null : root.ranking.smallest();
+    boolean onlyForNamedPlaces =
+        onlyForThisHost || placedOffSwitch >= spec.offSwitchContainersPerHeartbeat();
     return smallest != null
         && calculator.fits(smallest, room)
-        && (!onlyForThisHost || cluster.anyAskNamesPlaces());
+        && (!onlyForNamedPlaces || cluster.anyAskNamesPlaces());
   }
 
   private Turn.Answer offerTo(AskLine line) {
@@ -168,15 +180,16 @@ final class Heartbeat {
         || !ask.accepts(node)) {
       return Turn.Answer.CANNOT;
     }
-    // A borrower first gives every node of its own partition the chance to serve it.
-    boolean waits =
-        line.lane.borrowing()
-            ? number - ask.lastServed <= ask.partition().nodes().size()
-            : offersLeft(line) > 0;
+    boolean waits = line.lane.borrowing() ? waitsToBorrow(ask) : offersLeft(line) > 0;
     if (!waits) {
       return Turn.Answer.TAKES;
     }
     return fits ? Turn.Answer.PASSES : Turn.Answer.CANNOT;
+  }
+
+  /** One round of the whole cluster gives every node of its own partition a chance to serve it. */
+  private boolean waitsToBorrow(Ask ask) {
+    return !ask.partition().nodes().isEmpty() && number - ask.lastServed <= cluster.nodes().size();
   }
 
   private int offersLeft(AskLine line) {

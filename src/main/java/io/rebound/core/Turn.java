@@ -35,6 +35,10 @@ final class Turn {
     return passed;
   }
 
+  void notePassed(AskLine line) {
+    passed.add(line);
+  }
+
   /** The first ask under {@code queue} that fits {@code room} and takes the node. */
   @Nullable AskLine find(QueueLine queue, Amount room) {
     Amount left = queue.account.maximum().narrow(room, queue.account.used());
@@ -121,7 +125,7 @@ final class Turn {
         return ask;
       }
       if (answer == Answer.PASSES) {
-        passed.add(ask);
+        notePassed(ask);
         lastBand = line.band();
       }
     }

@@ -1,0 +1,166 @@
+package io.rebound.core;
+
+import static io.rebound.core.Queues.queue;
+import static io.rebound.core.Queues.root;
+import static io.rebound.core.Story.RACK;
+import static io.rebound.core.Story.slots;
+import static io.rebound.core.Story.slotsOf;
+import static org.junit.Assert.assertEquals;
+
+import io.rebound.core.Story.Job;
+import io.rebound.core.amount.Amount;
+import io.rebound.core.amount.Calculator;
+import io.rebound.core.spec.PlacementSpec;
+import io.rebound.core.spec.PreemptionSpec;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.junit.Test;
+
+/** Keeping room for a large container, and not keeping too much. */
+public class ReservationsTest {
+  /** Every 8-slot node holds five slots of a job that has stopped asking. */
+  private static Story holdingFiveOfEight(int nodes) {
+    Story story = new Story(root(queue("q", 100), queue("other", 0))).nodes(nodes, 8);
+    story.submit("ana", "root.q").wants(nodes, 5);
+    return story.settle();
+  }
+
+  /** A job whose one 4-slot container has reserved the only node. */
+  private static Job reserving(Story story) {
+    Job large = story.submit("ana", "root.q").wants(1, 4);
+    story.submit("ana", "root.q").wants(99);
+    story.settle();
+    assertEquals(1, large.application.reservations().size());
+    return large;
+  }
+
+  private static long reservedNodes(Story story) {
+    return story.cluster.nodes().stream().filter(node -> !node.reservations().isEmpty()).count();
+  }
+
+  @Test
+  public void largeContainerIsPlacedAgainstAnEndlessStream() {
+    Story story = new Story(root(queue("a", 50), queue("b", 50))).nodes(1, 8);
+    Job stream = story.submit("ana", "root.a").wants(1000);
+    story.settle();
+    Job large = story.submit("bo", "root.b").wants(1, 8);
+    for (int i = 0; i < 8; i++) {
+      stream.frees(1);
+      story.round();
+    }
+    assertEquals(List.of(0, 8), slotsOf(stream, large));
+    assertEquals(Amount.ZERO, story.account("root").reserved());
+  }
+
+  @Test
+  public void oneApplicationReservesATenthOfTheNodes() {
+    Story story = holdingFiveOfEight(20);
+    story.submit("ana", "root.q").wants(20, 4);
+    Job small = story.submit("ana", "root.q").wants(20);
+    story.settle();
+    assertEquals(20, small.held());
+    assertEquals(2, reservedNodes(story));
+  }
+
+  @Test
+  public void allTogetherReserveHalfRoundedUp() {
+    Story story = holdingFiveOfEight(5);
+    IntStream.range(0, 5).forEach(i -> story.submit("ana", "root.q").wants(5, 4));
+    Job small = story.submit("ana", "root.other").wants(99);
+    story.settle();
+    assertEquals(3, reservedNodes(story));
+    assertEquals(6, small.held());
+  }
+
+  @Test
+  public void nothingIsReservedWhileNobodyElseWantsTheRoom() {
+    Story story = holdingFiveOfEight(1);
+    story.submit("ana", "root.q").wants(1, 4);
+    story.settle();
+    assertEquals(0, reservedNodes(story));
+  }
+
+  @Test
+  public void nodeWhoseMastersLeaveTooLittleIsNotReserved() {
+    Story story = new Story(root(queue("q", 100))).nodes(1, 8);
+    story.submitWithMaster("ana", "root.q", 1).wants(1, 8);
+    Job small = story.submit("ana", "root.q").wants(99);
+    story.settle();
+    assertEquals(7, small.held());
+  }
+
+  @Test
+  public void reservedRoomCountsAsUseAndAsHeadroomOnlyForItsOwner() {
+    Story story = holdingFiveOfEight(1);
+    Job large = reserving(story);
+    assertEquals(slots(9), story.account("root.q").used());
+    assertEquals(slots(4), story.account("root.q").reserved());
+    assertEquals(3, large.headroom());
+    assertEquals(0, story.submit("bo", "root.q").headroom());
+  }
+
+  @Test
+  public void blacklistingTheNodeEndsTheReservationAtOnce() {
+    Story story = holdingFiveOfEight(1);
+    reserving(story).blacklists("n1");
+    assertEquals(0, reservedNodes(story));
+    assertEquals(slots(5), story.account("root.q").used());
+  }
+
+  @Test
+  public void withdrawingOrChangingTheAskEndsTheReservationAtOnce() {
+    Story withdrawn = holdingFiveOfEight(1);
+    reserving(withdrawn).stopsAsking();
+    assertEquals(0, reservedNodes(withdrawn));
+    Story changed = holdingFiveOfEight(1);
+    reserving(changed).wants(1, 6);
+    assertEquals(0, reservedNodes(changed));
+  }
+
+  @Test
+  public void reservationIsServedWhereverRoomAppears() {
+    Story story = holdingFiveOfEight(1);
+    Job large = reserving(story);
+    story.heartbeat(story.node(slots(4), RACK, ""));
+    assertEquals(4, large.held());
+    assertEquals(0, reservedNodes(story));
+  }
+
+  @Test
+  public void reservationOnAPreferredHostDoesNotProlongTheLocalityDelay() {
+    PlacementSpec delays = new PlacementSpec(2, 0, true, Integer.MAX_VALUE, Integer.MAX_VALUE);
+    Story story =
+        new Story(Story.spec(root(queue("q", 100)), Calculator.MEMORY, delays, PreemptionSpec.OFF))
+            .nodes(1, 8);
+    story.submit("ana", "root.q").wants(1, 5);
+    Places first = new Places(Map.of("n1", 1, RACK, 1), Set.of(), true);
+    Job large =
+        story.submit("ana", "root.q").ask(1, new Request("", slots(4), 1, false, first, null));
+    story.submit("ana", "root.q").wants(1);
+    story.settle();
+    assertEquals(1, reservedNodes(story));
+    story.nodes(1, 8).settle();
+    assertEquals(4, large.held());
+  }
+
+  @Test
+  public void nodeThatShrinksOrClosesLosesItsReservation() {
+    Story shrunk = holdingFiveOfEight(1);
+    reserving(shrunk);
+    shrunk.cluster.resizeNode(shrunk.node("n1"), slots(3));
+    assertEquals(0, reservedNodes(shrunk));
+    Story closed = holdingFiveOfEight(1);
+    reserving(closed);
+    closed.cluster.setIntake(closed.node("n1"), Node.Intake.DECOMMISSIONING);
+    assertEquals(0, reservedNodes(closed));
+  }
+
+  @Test
+  public void moveLeavesNoReservationBehind() {
+    Story story = holdingFiveOfEight(1);
+    story.cluster.move(reserving(story).application, story.leaf("root.other"));
+    assertEquals(slots(5), story.account("root").used());
+  }
+}
