@@ -23,6 +23,18 @@
   <profiles>
     <profile>
       <id>hadoop</id>
+      <!-- Pins each library to the version that the release ships. -->
+      <dependencyManagement>
+        <dependencies>
+          <dependency>
+            <groupId>org.apache.hadoop</groupId>
+            <artifactId>hadoop-project</artifactId>
+            <version>${release}</version>
+            <type>pom</type>
+            <scope>import</scope>
+          </dependency>
+        </dependencies>
+      </dependencyManagement>
       <dependencies>
         <dependency>
           <groupId>org.apache.hadoop</groupId>
@@ -37,6 +49,11 @@
         <dependency>
           <groupId>org.apache.hadoop</groupId>
           <artifactId>hadoop-yarn-server-nodemanager</artifactId>
+          <version>${release}</version>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.hadoop</groupId>
+          <artifactId>hadoop-yarn-server-timelineservice</artifactId>
           <version>${release}</version>
         </dependency>
         <dependency>
@@ -68,6 +85,12 @@
           <groupId>org.apache.spark</groupId>
           <artifactId>spark-yarn_2.13</artifactId>
           <version>${release}</version>
+        </dependency>
+        <!-- Spark ships this version. Maven would pick Hadoop's older one. -->
+        <dependency>
+          <groupId>org.slf4j</groupId>
+          <artifactId>slf4j-api</artifactId>
+          <version>2.0.17</version>
         </dependency>
       </dependencies>
     </profile>

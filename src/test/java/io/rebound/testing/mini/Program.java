@@ -24,6 +24,16 @@ public final class Program implements AutoCloseable {
     Runtime.getRuntime().addShutdownHook(atExit);
   }
 
+  /** The command for a small JVM of the same Java as this one. */
+  public static ProcessBuilder java(List<String> arguments) {
+    String home = System.getProperty("java.home");
+    ProcessBuilder command = new ProcessBuilder(Path.of(home, "bin", "java").toString());
+    command.command().addAll(List.of(Site.SMALL_JVM.split(" ")));
+    command.command().addAll(arguments);
+    command.environment().put("JAVA_HOME", home);
+    return command;
+  }
+
   /** Runs a command to its end and returns what it printed. It must exit with 0. */
   public static String run(ProcessBuilder command, Path log) throws Exception {
     try (Program program = new Program(command, log)) {

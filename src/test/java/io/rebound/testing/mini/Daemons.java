@@ -1,0 +1,201 @@
+package io.rebound.testing.mini;
+
+import io.rebound.testing.QueueFile;
+import java.io.File;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.net.NetUtils;
+import org.apache.hadoop.yarn.conf.HAUtil;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+
+/**
+ * ResourceManagers and NodeManagers in JVMs of their own, on loopback, started as Hadoop's scripts
+ * start them: a configuration directory, then the jars. Unlike those of a MiniYARNCluster they
+ * share no static state, and may be of any release.
+ */
+public final class Daemons implements AutoCloseable {
+  private static final String RESOURCE_MANAGER =
+      "org.apache.hadoop.yarn.server.resourcemanager.ResourceManager";
+  private static final String NODE_MANAGER =
+      "org.apache.hadoop.yarn.server.nodemanager.NodeManager";
+  private static final String LOGGING =
+      """
+      log4j.rootLogger=INFO,console
+      log4j.appender.console=org.apache.log4j.ConsoleAppender
+      log4j.appender.console.target=System.err
+      log4j.appender.console.layout=org.apache.log4j.PatternLayout
+      log4j.appender.console.layout.ConversionPattern=%d{ABSOLUTE} %p %c{1}: %m%n
+      """;
+
+  private final Path home;
+  private final Path logs;
+  private final String classPath;
+  private final List<String> jvmOptions;
+  private final Map<String, String> site;
+  private final QueueFile queues = new QueueFile();
+  private final Map<String, Program> running = new LinkedHashMap<>();
+  private int started;
+
+  /** With several ids the ResourceManagers are an HA set, and each starts as a standby. */
+  public Daemons(
+      Path home, Path logs, String classPath, List<String> jvmOptions, List<String> managerIds) {
+    this.home = home;
+    this.logs = logs;
+    this.classPath = classPath;
+    this.jvmOptions = jvmOptions;
+    site = Site.in(home);
+    if (managerIds.size() > 1) {
+      site.put(YarnConfiguration.RM_HA_ENABLED, "true");
+      site.put(YarnConfiguration.RM_HA_IDS, String.join(",", managerIds));
+    }
+    List<String> keys = YarnConfiguration.getServiceAddressConfKeys(conf());
+    Iterator<Integer> ports =
+        NetUtils.getFreeSocketPorts(keys.size() * managerIds.size()).iterator();
+    for (String id : managerIds) {
+      keys.forEach(key -> site.put(keyFor(id, key), Site.HOST + ":" + ports.next()));
+    }
+    site.put(YarnConfiguration.NM_ADDRESS, Site.HOST + ":0");
+    site.put(YarnConfiguration.NM_LOCALIZER_ADDRESS, Site.HOST + ":0");
+    site.put(YarnConfiguration.NM_WEBAPP_ADDRESS, Site.HOST + ":0");
+    site.put(YarnConfiguration.YARN_APPLICATION_CLASSPATH, classPath);
+    site.put("mapreduce.application.classpath", classPath);
+  }
+
+  /** Sets a property in the yarn-site.xml of the daemons started from now on. */
+  public Daemons site(String key, Object value) {
+    site.put(key, value.toString());
+    return this;
+  }
+
+  public QueueFile queues() {
+    return queues;
+  }
+
+  /** What a client of this cluster needs. */
+  public Configuration conf() {
+    return Site.configuration(site);
+  }
+
+  /** Returns at once, with the daemon's log. The jars go on this ResourceManager's class path. */
+  public Path startResourceManager(String id, String scheduler, Path... jars) throws IOException {
+    Map<String, String> own = new LinkedHashMap<>(site);
+    own.put(YarnConfiguration.RM_HA_ID, id);
+    own.put(YarnConfiguration.RM_SCHEDULER, scheduler);
+    return start(id, java(id, own, List.of(jars), List.of(RESOURCE_MANAGER)));
+  }
+
+  /** Returns at once. */
+  public void startNodeManager(String name, int slots) throws IOException {
+    Map<String, String> own = new LinkedHashMap<>(site);
+    own.put(YarnConfiguration.NM_PMEM_MB, String.valueOf(slots * SleepingJob.SLOT_MB));
+    own.put(YarnConfiguration.NM_VCORES, String.valueOf(slots));
+    own.put(YarnConfiguration.NM_LOCAL_DIRS, home.resolve(name).resolve("local").toString());
+    own.put(YarnConfiguration.NM_LOG_DIRS, logs.resolve(name).toString());
+    start(name, java(name, own, List.of(), List.of(NODE_MANAGER)));
+  }
+
+  /** Waits until the ResourceManager takes an administrator's calls. */
+  public void awaitResourceManager(String id) throws Exception {
+    InetSocketAddress admin = address(id, YarnConfiguration.RM_ADMIN_ADDRESS);
+    await(id + " listens", true, () -> isListening(admin));
+  }
+
+  /** Waits for a reading to be as expected, and fails at once if a daemon dies. */
+  public <T> void await(String what, T expected, Callable<T> reading) throws Exception {
+    Wait.untilEquals(
+        what,
+        expected,
+        () -> {
+          for (Program daemon : running.values()) {
+            daemon.requireAlive();
+          }
+          return reading.call();
+        });
+  }
+
+  /** Kills a daemon if it runs, with no time to tidy up. */
+  public void kill(String name) {
+    Program daemon = running.remove(name);
+    if (daemon != null) {
+      daemon.close();
+    }
+  }
+
+  public URI webAddress(String id) {
+    return URI.create("http://" + site.get(keyFor(id, YarnConfiguration.RM_WEBAPP_ADDRESS)));
+  }
+
+  /** A client's HADOOP_CONF_DIR. */
+  public Path clientConf() throws IOException {
+    return writeConf("client", site);
+  }
+
+  /** A JVM with the cluster's jars, these others, and a client's configuration. */
+  public ProcessBuilder client(List<Path> jars, String... mainClassAndArguments)
+      throws IOException {
+    return java("client", site, jars, List.of(mainClassAndArguments));
+  }
+
+  @Override
+  public void close() {
+    List.copyOf(running.keySet()).forEach(this::kill);
+  }
+
+  private Path start(String name, ProcessBuilder command) throws IOException {
+    Path log = logs.resolve("%d-%s.log".formatted(++started, name));
+    running.put(name, new Program(command, log));
+    return log;
+  }
+
+  private ProcessBuilder java(
+      String name, Map<String, String> own, List<Path> jars, List<String> main) throws IOException {
+    Path conf = writeConf(name, own);
+    List<String> entries = new ArrayList<>(List.of(conf.toString(), classPath));
+    jars.forEach(jar -> entries.add(jar.toString()));
+
+    List<String> arguments = new ArrayList<>(jvmOptions);
+    arguments.add("-Djava.io.tmpdir=" + conf.getParent());
+    arguments.addAll(List.of("-cp", String.join(File.pathSeparator, entries)));
+    arguments.addAll(main);
+    return Program.java(arguments).directory(home.toFile());
+  }
+
+  private Path writeConf(String name, Map<String, String> own) throws IOException {
+    Path conf = Files.createDirectories(home.resolve(name).resolve("conf"));
+    Site.write(own, conf.resolve(YarnConfiguration.YARN_SITE_CONFIGURATION_FILE));
+    // MapReduce's defaults are read after yarn-site.xml, and would undo its settings.
+    Site.write(own, conf.resolve("mapred-site.xml"));
+    Files.writeString(conf.resolve(YarnConfiguration.CS_CONFIGURATION_FILE), queues.toXml());
+    Files.writeString(conf.resolve("log4j.properties"), LOGGING);
+    return conf;
+  }
+
+  private InetSocketAddress address(String id, String key) {
+    return NetUtils.createSocketAddr(site.get(keyFor(id, key)));
+  }
+
+  private String keyFor(String id, String key) {
+    return site.containsKey(YarnConfiguration.RM_HA_IDS) ? HAUtil.addSuffix(key, id) : key;
+  }
+
+  private static boolean isListening(InetSocketAddress address) throws IOException {
+    try (Socket socket = new Socket()) {
+      socket.connect(address);
+      return true;
+    } catch (ConnectException notYet) {
+      return false;
+    }
+  }
+}
