@@ -349,6 +349,10 @@
          is target/pit-reports/index.html. -->
     <profile>
       <id>mutation</id>
+      <properties>
+        <!-- A property, so that -DtargetClasses can narrow a run. -->
+        <targetClasses>io.rebound.core.*</targetClasses>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -364,7 +368,6 @@
               </execution>
             </executions>
             <configuration>
-              <targetClasses>io.rebound.core.*</targetClasses>
               <targetTests>io.rebound.core.*</targetTests>
               <mutationThreshold>85</mutationThreshold>
               <threads>2</threads>
