@@ -317,6 +317,12 @@ public final class Cluster {
     return Line.find(user.lines, new Lane(partition, false)) != null;
   }
 
+  /** Whether a heartbeat in the ask's own partition can come to it. */
+  public boolean isInLine(Ask ask) {
+    index.settle();
+    return !ask.lines.isEmpty() && ask.lines.get(0).isReachable();
+  }
+
   // Containers
 
   /** Places what the node should take, handing each container over before choosing the next. */

@@ -41,6 +41,11 @@ abstract sealed class Line extends Ranked<Line> permits Line.Group, AskLine {
     }
   }
 
+  /** Whether it and every line above it are ranked, so that a search from root can find it. */
+  final boolean isReachable() {
+    return group == null || (isRanked() && group.isReachable());
+  }
+
   private void passOn(Amount demand) {
     if (group != null && !demand.equals(passedOn)) {
       group.demand.subtract(passedOn);

@@ -170,6 +170,11 @@ public final class QueueAccount {
     return usualCap;
   }
 
+  @Override
+  public String toString() {
+    return partition.isDefault() ? queue.path() : queue + " in " + partition;
+  }
+
   Amount minimumAllocation() {
     return minimumAllocation;
   }

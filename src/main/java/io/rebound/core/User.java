@@ -1,6 +1,7 @@
 package io.rebound.core;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
 /** One user in one leaf, for as long as they have an application there. */
@@ -39,6 +40,21 @@ public final class User {
 
   public int applicationCount() {
     return applicationCount;
+  }
+
+  /** How many of their applications wait on the ApplicationMaster limit. */
+  public int waitingCount() {
+    return waitingCount;
+  }
+
+  /** How many unmet asks they have, in any partition. */
+  public int askingCount() {
+    return askingCount;
+  }
+
+  /** Their accounts so far. In any other partition they hold nothing. */
+  public List<UserAccount> accounts() {
+    return Collections.unmodifiableList(accounts);
   }
 
   public UserAccount account(Partition partition) {

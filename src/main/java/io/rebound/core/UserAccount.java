@@ -54,4 +54,9 @@ public final class UserAccount {
   public boolean capAllows(boolean master) {
     return UserLimits.capAllows(cap(), used(), taskCount, master);
   }
+
+  @Override
+  public String toString() {
+    return user + " in " + queue;
+  }
 }
