@@ -1,0 +1,105 @@
+package io.rebound.core.preemption;
+
+import io.rebound.core.Ask;
+import io.rebound.core.Cluster;
+import io.rebound.core.Node;
+import io.rebound.core.Partition;
+import io.rebound.core.Reservation;
+import io.rebound.core.amount.Amount;
+import io.rebound.core.amount.Calculator;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds room that is free, or on its way, so that nothing is killed for an ask that it can hold.
+ */
+final class FreeRoom {
+  private final Cluster cluster;
+  private final Calculator calculator;
+  private final Forecast forecast;
+  private final Effort effort;
+  private final Map<Partition, Vacancies> byPartition = new HashMap<>();
+
+  /** The nodes of a partition that may have room, and an amount that no node's room exceeds. */
+  private static final class Vacancies {
+    final Set<Node> nodes = new LinkedHashSet<>();
+    Amount most = Amount.ZERO;
+  }
+
+  FreeRoom(Cluster cluster, Forecast forecast, Effort effort) {
+    this.cluster = cluster;
+    this.calculator = cluster.spec().calculator();
+    this.forecast = forecast;
+    this.effort = effort;
+  }
+
+  /** A node where a heartbeat could place the ask, in its own partition or one that it borrows. */
+  @Nullable Node forHeartbeat(Ask ask) {
+    for (Partition partition : cluster.partitions()) {
+      Node node = ask.mayRunIn(partition) ? find(ask, partition, turn -> turn.ask() == ask) : null;
+      if (node != null) {
+        return node;
+      }
+    }
+    return null;
+  }
+
+  /** A node with room for the ask once the reservations that {@code givesWay} are gone. */
+  @Nullable Node find(Ask ask, Partition partition, Predicate<Reservation> givesWay) {
+    Vacancies vacancies = byPartition.computeIfAbsent(partition, this::survey);
+    if (!calculator.fits(ask.size(), vacancies.most)
+        || !new Fit(forecast, calculator, ask, partition).isWithinLimits()) {
+      return null;
+    }
+    Amount most = Amount.ZERO;
+    for (Iterator<Node> nodes = vacancies.nodes.iterator(); nodes.hasNext(); ) {
+      effort.spend(1);
+      Node node = nodes.next();
+      Amount room = forecast.room(node);
+      most = most.max(room);
+      if (room.memoryMb() == 0) {
+        nodes.remove();
+      } else if (calculator.fits(ask.size(), unreserved(node, room, givesWay))
+          && forecast.wants(ask, node)) {
+        return node;
+      }
+    }
+    vacancies.most = most;
+    return null;
+  }
+
+  /** To be told when victims leave more room on a node than their claim takes. */
+  void mayHaveGrown(Node node) {
+    Vacancies vacancies = byPartition.get(node.partition());
+    if (vacancies != null) {
+      note(node, vacancies);
+    }
+  }
+
+  private Amount unreserved(Node node, Amount room, Predicate<Reservation> givesWay) {
+    Amount left = room;
+    for (Reservation turn : forecast.turnsOn(node)) {
+      left = givesWay.test(turn) ? left : left.less(turn.size());
+    }
+    return left;
+  }
+
+  private Vacancies survey(Partition partition) {
+    Vacancies vacancies = new Vacancies();
+    partition.nodes().forEach(node -> note(node, vacancies));
+    return vacancies;
+  }
+
+  private void note(Node node, Vacancies vacancies) {
+    Amount room = forecast.room(node);
+    if (room.memoryMb() > 0 && node.intake() == Node.Intake.OPEN) {
+      vacancies.nodes.add(node);
+      vacancies.most = vacancies.most.max(room);
+    }
+  }
+}
