@@ -71,9 +71,9 @@ public final class ConfigReader {
       return null;
     }
     Settings declared = new TreeReader(globals, outline, old, findings).read();
-    Settings settings = refresh == null ? declared : refresh.applyTo(declared, findings);
-    settings.options().workflowPriorities().check(settings, findings);
-    return settings;
+    new KeyAudit(declared, findings).check(lines.properties());
+    declared.options().workflowPriorities().check(declared, findings);
+    return refresh == null ? declared : refresh.applyTo(declared, findings);
   }
 
   private @Nullable Source load(Configuration site, byte @Nullable [] given) {

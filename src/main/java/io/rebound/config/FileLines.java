@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
@@ -56,6 +57,10 @@ final class FileLines {
         }
       }
     }
+  }
+
+  Set<String> properties() {
+    return mentions.keySet();
   }
 
   Map<String, List<Integer>> byProperty() {

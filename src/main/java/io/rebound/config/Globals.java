@@ -99,6 +99,10 @@ record Globals(
     return Math.max(0, count);
   }
 
+  static Class<?> classOf(Calculator calculator) {
+    return calculator == Calculator.MEMORY ? MEMORY_CALCULATOR : DOMINANT_CALCULATOR;
+  }
+
   private static void checkStore(Setting store) {
     if (store.isSet() && !store.text().equals(YarnConfiguration.FILE_CONFIGURATION_STORE)) {
       store.error(
@@ -135,10 +139,9 @@ record Globals(
 
   private static Calculator keptCalculator(Setting setting, Configuration site, Calculator inUse) {
     if (calculator(setting, site) != inUse) {
-      Class<?> kept = inUse == Calculator.MEMORY ? MEMORY_CALCULATOR : DOMINANT_CALCULATOR;
       setting.warn(
           "Read on start only: %s stays in use until the ResourceManager is restarted."
-              .formatted(kept.getSimpleName()));
+              .formatted(classOf(inUse).getSimpleName()));
     }
     return inUse;
   }

@@ -9,10 +9,10 @@ import java.util.Map;
 final class Orderings {
   static final String UTILIZATION = "utilization";
   static final String PRIORITY_UTILIZATION = "priority-utilization";
+  static final String USER_FAIR = "user-fair";
 
   private static final String FIFO = "fifo";
   private static final String FAIR = "fair";
-  private static final String USER_FAIR = "user-fair";
   private static final List<String> OF_PARENTS = List.of(UTILIZATION, PRIORITY_UTILIZATION);
   private static final List<String> OF_LEAVES =
       List.of(FIFO, FAIR, "fifo-with-partitions", "fifo-for-pending-apps");
