@@ -1,0 +1,206 @@
+package io.rebound.cli;
+
+import io.rebound.config.Changes;
+import io.rebound.config.ClusterFacts;
+import io.rebound.config.ConfigReader;
+import io.rebound.config.Finding;
+import io.rebound.config.Finding.Severity;
+import io.rebound.config.Reading;
+import io.rebound.config.Settings;
+import io.rebound.config.advice.Advice;
+import io.rebound.config.advice.Share;
+import io.rebound.config.advice.Shares;
+import io.rebound.core.amount.Amount;
+import io.rebound.core.amount.Calculator;
+import java.io.ByteArrayInputStream;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code rebound check}: reads a file as a start or a refresh would, without a cluster. */
+@Command(
+    name = "check",
+    description = "Find the mistakes in a capacity-scheduler.xml, and show what each queue gets.",
+    sortOptions = false,
+    exitCodeListHeading = "%nExit codes:%n",
+    exitCodeList = {
+      "0:The file works, perhaps with warnings.",
+      "1:It has errors, which stop a start or a refresh.",
+      "2:The call is wrong, or a file that it names cannot be opened."
+    })
+final class Check extends Verb<CheckReport> {
+  @Parameters(paramLabel = "FILE", description = "The file to check.")
+  private String file;
+
+  @Option(
+      names = "--against",
+      paramLabel = "OLD",
+      description = "The file in force. Checks FILE as a refresh, and lists what it changes.")
+  private @Nullable String against;
+
+  @Option(
+      names = "--cluster",
+      paramLabel = "[LABEL:]SIZE",
+      description =
+          "Show amounts for nodes that add up to SIZE, such as memory=2TB,vcores=512. Repeat it for each partition.")
+  private List<String> sizes = new ArrayList<>();
+
+  @Option(
+      names = "--labels",
+      paramLabel = "LABEL",
+      split = ",",
+      description = "All of the cluster's node labels, so that a wrong one is found.")
+  private @Nullable List<String> labels;
+
+  @Option(
+      names = "--site",
+      paramLabel = "XML",
+      description =
+          "The cluster's yarn-site.xml, in place of the one on the class path. Repeat it for resource-types.xml.")
+  private List<String> siteFiles = new ArrayList<>();
+
+  @Override
+  CheckReport answer() throws Failure {
+    Configuration site = site();
+    boolean siteKnown =
+        !siteFiles.isEmpty()
+            || site.getResource(YarnConfiguration.YARN_SITE_CONFIGURATION_FILE) != null;
+    ClusterFacts facts = facts(site);
+    Map<String, Amount> totals = totals(facts);
+    byte[] content = contentOf(file);
+    Settings before = against == null ? null : inForce(against, site, facts);
+    Reading reading =
+        before == null
+            ? ConfigReader.read(site, content, facts)
+            : ConfigReader.refresh(before, site, content, facts, Map.of());
+
+    List<Finding> findings = new ArrayList<>(reading.findings());
+    List<QueueTree> trees = new ArrayList<>();
+    List<String> changes = null;
+    Settings settings = reading.settings();
+    if (settings != null) {
+      Map<String, List<Share>> shares = shares(settings, totals);
+      shares.forEach((label, ofLabel) -> trees.add(QueueTree.of(settings, label, ofLabel)));
+      findings.addAll(Advice.on(settings, shares, siteKnown));
+      if (before != null) {
+        findings.addAll(Advice.onEdit(before, settings));
+        changes = Changes.between(before, settings);
+      }
+    }
+    return new CheckReport(
+        file,
+        against,
+        settings != null,
+        siteKnown,
+        CheckReport.notes(file, reading, findings),
+        trees,
+        changes);
+  }
+
+  @Override
+  void print(CheckReport report, Terminal terminal) {
+    report.print(terminal);
+  }
+
+  @Override
+  boolean isFine(CheckReport report) {
+    return report.valid();
+  }
+
+  private Configuration site() throws Failure {
+    Configuration site = new Configuration(false);
+    site.addResource("core-default.xml");
+    site.addResource("yarn-default.xml");
+    if (siteFiles.isEmpty()) {
+      site.addResource(YarnConfiguration.CORE_SITE_CONFIGURATION_FILE);
+      site.addResource(YarnConfiguration.YARN_SITE_CONFIGURATION_FILE);
+      site.addResource(YarnConfiguration.RESOURCE_TYPES_CONFIGURATION_FILE);
+    }
+    try {
+      for (String name : siteFiles) {
+        site.addResource(new ByteArrayInputStream(contentOf(name)), name);
+      }
+      site.size(); // Parses them now, while a fault is known to be theirs.
+    } catch (RuntimeException e) {
+      String names = siteFiles.isEmpty() ? "the site's XML" : String.join(" or ", siteFiles);
+      String fault = ExceptionUtils.getRootCauseMessage(e).replaceAll("^\\w+: |\\R", "");
+      throw Failure.wrongCall("cannot read " + names + ": " + fault);
+    }
+    return site;
+  }
+
+  private ClusterFacts facts(Configuration site) {
+    ClusterFacts facts = ClusterFacts.fromSite(site);
+    Set<String> known =
+        labels == null ? null : labels.stream().map(String::strip).collect(Collectors.toSet());
+    return new ClusterFacts(
+        facts.resourceTypes(),
+        facts.resourceTypesKnown(),
+        facts.minimumAllocation(),
+        facts.maximumAllocation(),
+        known);
+  }
+
+  private Map<String, Amount> totals(ClusterFacts facts) throws Failure {
+    Map<String, Amount> totals = new HashMap<>();
+    for (String text : sizes) {
+      PartitionSize size = PartitionSize.parse(text, facts);
+      if (totals.put(size.label(), size.total()) != null) {
+        throw Failure.wrongCall(
+            "--cluster is given twice for one partition. Put its resources in one list.");
+      }
+    }
+    return totals;
+  }
+
+  private static Settings inForce(String name, Configuration site, ClusterFacts facts)
+      throws Failure {
+    Reading reading = ConfigReader.read(site, contentOf(name), facts);
+    Settings settings = reading.settings();
+    if (settings == null) {
+      String first = reading.render(name, reading.findings(Severity.ERROR).get(0));
+      throw Failure.wrongCall(
+          "--against needs the file in force, and this one cannot be. " + first);
+    }
+    return settings;
+  }
+
+  private static Map<String, List<Share>> shares(Settings settings, Map<String, Amount> totals)
+      throws Failure {
+    if (settings.spec().calculator() == Calculator.DOMINANT
+        && totals.values().stream().anyMatch(total -> total.vcores() == 0)) {
+      throw Failure.wrongCall("--cluster needs vcores too, because this file counts them.");
+    }
+    Set<String> partitions = new TreeSet<>(totals.keySet());
+    settings.queues().forEach(queue -> partitions.addAll(queue.configuredLabels()));
+    Map<String, List<Share>> shares = new LinkedHashMap<>();
+    for (String label : partitions) {
+      shares.put(label, Shares.of(settings.spec(), label, totals.get(label)));
+    }
+    return shares;
+  }
+
+  /** Reads no more than it takes to know that a file is too large. */
+  private static byte[] contentOf(String name) throws Failure {
+    try (InputStream in = new FileInputStream(name)) {
+      return in.readNBytes(ConfigReader.MAX_BYTES + 1);
+    } catch (IOException e) {
+      throw Failure.wrongCall("cannot read " + e.getMessage());
+    }
+  }
+}

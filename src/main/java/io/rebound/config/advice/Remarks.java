@@ -1,0 +1,76 @@
+package io.rebound.config.advice;
+
+import io.rebound.config.Finding;
+import io.rebound.config.Finding.Severity;
+import io.rebound.config.Settings;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Collects advice: once for each key and topic, and no more on one topic than anyone would read.
+ */
+final class Remarks {
+  static final String PREFIX = "yarn.scheduler.capacity.";
+  private static final int MOST_ON_A_TOPIC = 10;
+
+  /** What was said of the first queue that a key affects, and how many others it affects. */
+  private record Remark(String message, int others) {
+    Remark repeated() {
+      return new Remark(message, others + 1);
+    }
+
+    String text() {
+      String queues = others == 1 ? "1 more queue" : others + " more queues";
+      return others == 0 ? message : message + " The same goes for " + queues + ".";
+    }
+  }
+
+  private final Settings settings;
+  private final Map<String, Map<String, Remark>> byKeyByTopic = new LinkedHashMap<>();
+
+  Remarks(Settings settings) {
+    this.settings = settings;
+  }
+
+  static String key(String queue, String name) {
+    return PREFIX + queue + "." + name;
+  }
+
+  /** The queue's own key if that is set, and otherwise the one that all queues fall back to. */
+  String keyInForce(String queue, String name) {
+    return isSet(key(queue, name)) ? key(queue, name) : PREFIX + name;
+  }
+
+  boolean isSet(String key) {
+    return settings.property(key) != null;
+  }
+
+  /** The topic completes "There are 12 more ...". */
+  void add(String topic, String key, String message) {
+    byKeyByTopic
+        .computeIfAbsent(topic, unused -> new LinkedHashMap<>())
+        .merge(key, new Remark(message, 0), (first, next) -> first.repeated());
+  }
+
+  List<Finding> findings() {
+    List<Finding> findings = new ArrayList<>();
+    byKeyByTopic.forEach(
+        (topic, messages) -> {
+          int shown = messages.size() == MOST_ON_A_TOPIC + 1 ? messages.size() : MOST_ON_A_TOPIC;
+          messages.entrySet().stream()
+              .limit(shown)
+              .forEach(remark -> findings.add(finding(remark.getKey(), remark.getValue().text())));
+          if (messages.size() > shown) {
+            String more = "There are %d more %s.".formatted(messages.size() - shown, topic);
+            findings.add(new Finding(Severity.ADVICE, null, null, more));
+          }
+        });
+    return findings;
+  }
+
+  private Finding finding(String key, String message) {
+    return new Finding(Severity.ADVICE, key, settings.property(key), message);
+  }
+}
