@@ -1,0 +1,104 @@
+package io.rebound.core.explain;
+
+import io.rebound.core.Node;
+import io.rebound.core.amount.Amount;
+import java.util.List;
+
+/** One thing that keeps containers from an application. A label is that of a partition. */
+public sealed interface Cause {
+  /** The first few of what may be many names. */
+  record Names(List<String> first, int count) {}
+
+  /** It is before its first attempt, between two, or after its last. */
+  record NoAttempt() implements Cause {}
+
+  /** Its leaf, or an ancestor, runs as many applications as it may at once. */
+  record QueueParallelLimit(String queue, int limit, int running) implements Cause {}
+
+  record UserParallelLimit(int limit, int running) implements Cause {}
+
+  /**
+   * Its master does not fit beside the others.
+   *
+   * @param ofUser whether the limit is the user's part, and not the whole leaf's
+   */
+  record MasterLimit(String label, boolean ofUser, Amount limit, Amount held, Amount master)
+      implements Cause {}
+
+  /** Nothing is in the way. */
+  record NextHeartbeats() implements Cause {}
+
+  /** It passes up free nodes, at most {@code offersLeft} more, for hosts and racks it prefers. */
+  record LocalityWait(int offersLeft) implements Cause {}
+
+  record LabelNotAccessible(String label) implements Cause {}
+
+  /** No node is in the partition. */
+  record NoNodes(String label) implements Cause {}
+
+  record NoNodeLargeEnough(String label, Amount size, Amount largestNode) implements Cause {}
+
+  /** It will run only on certain hosts or racks, and these are not in its partition. */
+  record PlacesMissing(Names places) implements Cause {}
+
+  /** It will run only on these hosts or racks, which cannot take more of it. */
+  record PlacesFull(Names places) implements Cause {}
+
+  /** Its user, with all their applications in the leaf, holds {@code held}. */
+  record UserCap(String label, Amount cap, Amount held, Amount free) implements Cause {}
+
+  /** The maximum of its leaf or of an ancestor. */
+  record QueueMaximum(String queue, String label, Amount maximum, Amount held, Amount free)
+      implements Cause {}
+
+  /**
+   * Room that comes free in its leaf goes to other applications first. Lifting this is their end.
+   *
+   * @param users those of their users who are not its own
+   * @param held what those applications hold
+   * @param aboveMinimum whether its user stands behind for holding more than their minimum
+   */
+  record OthersTurn(
+      Names users, int applications, Amount held, double shareMb, boolean aboveMinimum)
+      implements Cause {}
+
+  /** Free room is kept for larger containers of other applications. */
+  record Reserved(int nodes, Amount kept) implements Cause {}
+
+  /** Nodes with room take no new containers. */
+  record NodesClosed(Node.Intake intake, Names hosts) implements Cause {}
+
+  record Blacklist(Names places) implements Cause {}
+
+  record PlacementConstraint() implements Cause {}
+
+  /** There is room, but what the nodes have left is too small for a container of this size. */
+  record Fragmented(String label, Amount size, Amount free) implements Cause {}
+
+  /**
+   * The partition has no more room.
+   *
+   * @param borrowers the other leaves that are furthest above their guarantees, furthest first
+   * @param held what its own leaf holds there, against {@code guarantee}
+   */
+  record Full(
+      String label,
+      Amount total,
+      Amount free,
+      List<Borrower> borrowers,
+      Amount held,
+      Amount guarantee,
+      Preemption preemption)
+      implements Cause {}
+
+  /** A leaf that holds {@code excess} above its guarantee. */
+  record Borrower(String queue, Amount excess) {}
+
+  /** Whether preemption will take room back for the application. */
+  enum Preemption {
+    OFF,
+    OBSERVES_ONLY,
+    WILL_RECLAIM,
+    WILL_NOT_RECLAIM
+  }
+}

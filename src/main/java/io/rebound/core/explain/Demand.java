@@ -1,0 +1,68 @@
+package io.rebound.core.explain;
+
+import io.rebound.core.Application;
+import io.rebound.core.Ask;
+import io.rebound.core.Partition;
+import io.rebound.core.amount.Amount;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Asks that the same nodes and limits would serve, taken together. Thousands of asks make a
+ * handful.
+ *
+ * @param constrained the ask whose placement constraint stands for them all
+ */
+record Demand(List<Ask> asks, long count, @Nullable Ask constrained) {
+  /**
+   * Each costs a test of every node. Further constraints are taken to be like the last of these.
+   */
+  private static final int CONSTRAINTS_TESTED = 3;
+
+  private record Key(
+      Partition partition,
+      Amount size,
+      boolean master,
+      boolean strict,
+      @Nullable Ask constrained) {}
+
+  static List<Demand> of(Application application) {
+    Map<Key, List<Ask>> alike = new LinkedHashMap<>();
+    Ask tested = null;
+    int constraints = 0;
+    for (Ask ask : application.asks()) {
+      if (ask.hasConstraint() && constraints++ < CONSTRAINTS_TESTED) {
+        tested = ask;
+      }
+      Ask constrained = ask.hasConstraint() ? tested : null;
+      Key key = new Key(ask.partition(), ask.size(), ask.isMaster(), ask.isStrict(), constrained);
+      alike.computeIfAbsent(key, unused -> new ArrayList<>()).add(ask);
+    }
+    List<Demand> demands = new ArrayList<>();
+    alike.forEach(
+        (key, asks) ->
+            demands.add(
+                new Demand(asks, asks.stream().mapToLong(Ask::count).sum(), key.constrained)));
+    return demands;
+  }
+
+  /** Any one of its asks. */
+  Ask sample() {
+    return asks.get(0);
+  }
+
+  Partition partition() {
+    return sample().partition();
+  }
+
+  Amount size() {
+    return sample().size();
+  }
+
+  boolean isStrict() {
+    return sample().isStrict();
+  }
+}

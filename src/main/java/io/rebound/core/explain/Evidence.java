@@ -1,0 +1,187 @@
+package io.rebound.core.explain;
+
+import io.rebound.core.Application;
+import io.rebound.core.Ask;
+import io.rebound.core.Cluster;
+import io.rebound.core.LeafQueue;
+import io.rebound.core.Node;
+import io.rebound.core.Partition;
+import io.rebound.core.QueueAccount;
+import io.rebound.core.Reservation;
+import io.rebound.core.UserAccount;
+import io.rebound.core.amount.Amount;
+import io.rebound.core.explain.Cause.Borrower;
+import io.rebound.core.explain.Cause.Names;
+import io.rebound.core.spec.PreemptionSpec;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Gathers the figures and names that turn an obstacle into a cause. */
+final class Evidence {
+  private static final int NAMES_GIVEN = 3;
+
+  private final Cluster cluster;
+  private final Application application;
+  private final Forecast forecast;
+
+  Evidence(Cluster cluster, Application application, Forecast forecast) {
+    this.cluster = cluster;
+    this.application = application;
+    this.forecast = forecast;
+  }
+
+  /** {@code helped} is a demand that the obstacle holds back. */
+  Cause of(Obstacle obstacle, Demand helped) {
+    Partition partition = Objects.requireNonNullElse(obstacle.partition(), helped.partition());
+    String label = partition.label();
+    return switch (obstacle.kind()) {
+      case ACCESS -> new Cause.LabelNotAccessible(label);
+      case NO_NODES -> new Cause.NoNodes(label);
+      case NODE_SIZE -> new Cause.NoNodeLargeEnough(label, helped.size(), largestNode(partition));
+      case PLACES -> places();
+      case USER_CAP -> userCap(application.user().account(partition));
+      case TURN -> turn(forecast.in(partition).rivals());
+      case MAXIMUM -> maximum(Objects.requireNonNull(obstacle.queue()).account(partition));
+      case RESERVED -> reserved(partition);
+      case OVERLOADED -> closed(partition, Node.Intake.OVERLOADED);
+      case DECOMMISSIONING -> closed(partition, Node.Intake.DECOMMISSIONING);
+      case BLACKLIST -> new Cause.Blacklist(names(application.blacklist().stream()));
+      case CONSTRAINT -> new Cause.PlacementConstraint();
+      case FRAGMENTS -> new Cause.Fragmented(label, helped.size(), partition.available());
+      case FULL -> full(partition);
+    };
+  }
+
+  private static Amount largestNode(Partition partition) {
+    return partition.nodes().stream()
+        .map(Node::total)
+        .max(Comparator.comparingDouble(partition::weighMb))
+        .orElse(Amount.ZERO);
+  }
+
+  private Cause places() {
+    Set<String> missing = new HashSet<>();
+    Set<String> hosts = new HashSet<>();
+    Set<String> racks = new HashSet<>();
+    for (Ask ask : application.asks()) {
+      if (ask.isStrict()) {
+        for (String place : ask.wantedAt().keySet()) {
+          List<Node> nodes = nodesAt(place, ask);
+          (nodes.isEmpty() ? missing : nodes.get(0).host().equals(place) ? hosts : racks)
+              .add(place);
+        }
+      }
+    }
+    return missing.isEmpty()
+        ? new Cause.PlacesFull(names((hosts.isEmpty() ? racks : hosts).stream()))
+        : new Cause.PlacesMissing(names(missing.stream()));
+  }
+
+  private List<Node> nodesAt(String place, Ask ask) {
+    for (Partition partition : cluster.partitions()) {
+      List<Node> nodes = partition.nodesAt(place);
+      if (!nodes.isEmpty() && (partition == ask.partition() || ask.mayRunIn(partition))) {
+        return nodes;
+      }
+    }
+    return List.of();
+  }
+
+  private static Cause userCap(UserAccount user) {
+    Partition partition = user.partition();
+    return new Cause.UserCap(
+        partition.label(),
+        user.cap().ceiling().orElse(partition.total()),
+        user.used(),
+        partition.available());
+  }
+
+  private Cause turn(Rivals rivals) {
+    Stream<String> users =
+        rivals.ahead().stream()
+            .filter(other -> other.user() != application.user())
+            .map(other -> other.user().name());
+    return new Cause.OthersTurn(
+        names(users),
+        rivals.ahead().size(),
+        rivals.held(),
+        rivals.shareMb(),
+        rivals.aboveMinimum());
+  }
+
+  private static Cause maximum(QueueAccount queue) {
+    Partition partition = queue.partition();
+    return new Cause.QueueMaximum(
+        queue.queue().path(),
+        partition.label(),
+        queue.maximum().ceiling().orElse(partition.total()),
+        queue.used(),
+        partition.available());
+  }
+
+  private Cause reserved(Partition partition) {
+    int nodes = 0;
+    Amount kept = Amount.ZERO;
+    for (Node node : partition.nodes()) {
+      Amount here = Amount.ZERO;
+      for (Reservation reservation : node.reservations()) {
+        here =
+            reservation.ask().application() == application ? here : here.plus(reservation.size());
+      }
+      here = here.min(node.free());
+      nodes += here.isZero() ? 0 : 1;
+      kept = kept.plus(here);
+    }
+    return new Cause.Reserved(nodes, kept);
+  }
+
+  private static Cause closed(Partition partition, Node.Intake intake) {
+    return new Cause.NodesClosed(
+        intake,
+        names(partition.nodes().stream().filter(node -> node.intake() == intake).map(Node::host)));
+  }
+
+  private Cause full(Partition partition) {
+    List<Borrower> borrowers = new ArrayList<>();
+    for (LeafQueue leaf : cluster.leaves()) {
+      QueueAccount account = leaf.account(partition);
+      Amount excess = account.used().less(account.entitlement().guarantee());
+      if (leaf != application.queue() && partition.weighMb(excess) > 0) {
+        borrowers.add(new Borrower(leaf.path(), excess));
+      }
+    }
+    borrowers.sort(Comparator.comparingDouble(each -> -partition.weighMb(each.excess())));
+    QueueAccount own = application.queue().account(partition);
+    return new Cause.Full(
+        partition.label(),
+        partition.total(),
+        partition.available(),
+        borrowers.stream().limit(NAMES_GIVEN).toList(),
+        own.used(),
+        own.entitlement().guarantee(),
+        preemption(own));
+  }
+
+  private Cause.Preemption preemption(QueueAccount leaf) {
+    PreemptionSpec spec = cluster.spec().preemption();
+    if (!spec.enabled()) {
+      return Cause.Preemption.OFF;
+    }
+    if (spec.observeOnly()) {
+      return Cause.Preemption.OBSERVES_ONLY;
+    }
+    return leaf.utilization().orElse(1) < 1
+        ? Cause.Preemption.WILL_RECLAIM
+        : Cause.Preemption.WILL_NOT_RECLAIM;
+  }
+
+  private static Names names(Stream<String> names) {
+    List<String> all = names.distinct().sorted().toList();
+    return new Names(all.stream().limit(NAMES_GIVEN).toList(), all.size());
+  }
+}

@@ -1,0 +1,32 @@
+package io.rebound.core.explain;
+
+import io.rebound.core.amount.Amount;
+import java.util.List;
+
+/**
+ * Why an application has not got all that it wants, as of one moment.
+ *
+ * @param wanted its running containers and its missing ones
+ * @param exact false if each number is only the most that lifting could give
+ * @param steps the causes in the order in which they bind; they add up to what is missing
+ * @param spare how much more it could have, if nothing is missing
+ */
+public record Explanation(
+    String application,
+    String user,
+    String queue,
+    int running,
+    long wanted,
+    boolean exact,
+    List<Step> steps,
+    Amount spare) {
+
+  /**
+   * A cause, and how many more containers lifting it would give once those before it are lifted.
+   */
+  public record Step(Cause cause, long containers) {}
+
+  public Explanation {
+    steps = List.copyOf(steps);
+  }
+}

@@ -1,0 +1,136 @@
+package io.rebound.core.explain;
+
+import io.rebound.core.Application;
+import io.rebound.core.Ask;
+import io.rebound.core.Cluster;
+import io.rebound.core.Partition;
+import io.rebound.core.Queue;
+import io.rebound.core.explain.Obstacle.Kind;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/** How many of its missing containers an application would get, were some obstacles not there. */
+final class Forecast {
+  /**
+   * The most containers that it would get if nobody else asked.
+   *
+   * @param each the same for each demand, were it the only one
+   * @param certain whether it would get just that many, in whatever order the nodes report
+   */
+  record Outcome(long containers, List<Long> each, boolean certain) {}
+
+  private final Application application;
+  private final List<Demand> demands;
+  private final Set<Partition> askedFor = new LinkedHashSet<>();
+  private final Map<Partition, Prospect> prospects = new LinkedHashMap<>();
+  private final List<Integer> reserving = new ArrayList<>();
+
+  Forecast(Cluster cluster, Application application) {
+    this.application = application;
+    demands = Demand.of(application);
+    for (int i = 0; i < demands.size(); i++) {
+      askedFor.add(demands.get(i).partition());
+      if (!application.reservations().isEmpty()
+          && demands.get(i).asks().stream().anyMatch(ask -> !ask.reservations().isEmpty())) {
+        reserving.add(i);
+      }
+    }
+    for (Partition partition : cluster.partitions()) {
+      if (askedFor.contains(partition)
+          || demands.stream().anyMatch(demand -> demand.sample().mayRunIn(partition))) {
+        prospects.put(partition, new Prospect(cluster, application, partition, demands));
+      }
+    }
+  }
+
+  List<Demand> demands() {
+    return demands;
+  }
+
+  Prospect in(Partition partition) {
+    return Objects.requireNonNull(prospects.get(partition));
+  }
+
+  /** Whether an ask of another application could take room that this one might use. */
+  boolean competesWith(Ask ask) {
+    for (Partition partition : prospects.keySet()) {
+      if (ask.partition() == partition || ask.mayRunIn(partition)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** With all of these lifted it gets everything. Those to be named first come first. */
+  List<Obstacle> obstacles() {
+    List<Obstacle> obstacles = new ArrayList<>();
+    for (Kind kind : Kind.values()) {
+      if (kind.isOfApplication()) {
+        obstacles.add(new Obstacle(kind, null, null));
+      } else if (kind == Kind.MAXIMUM) {
+        askedFor.forEach(partition -> addMaximums(partition, obstacles));
+      } else if (kind != Kind.TURN) {
+        askedFor.forEach(partition -> obstacles.add(new Obstacle(kind, partition, null)));
+      }
+    }
+    return obstacles;
+  }
+
+  Outcome with(Set<Obstacle> lifted) {
+    // What it has reserved stays out of reach of its other asks until the reserving one is served.
+    Outcome outcome = with(lifted, true);
+    return reserving.isEmpty() || reserving.stream().anyMatch(i -> outcome.each.get(i) > 0)
+        ? outcome
+        : with(lifted, false);
+  }
+
+  private Outcome with(Set<Obstacle> lifted, boolean ownReservations) {
+    long[] each = new long[demands.size()];
+    long byPartition = 0;
+    boolean certain = true;
+    for (Prospect prospect : prospects.values()) {
+      Prospect.Yield there = prospect.with(lifted, ownReservations);
+      byPartition += there.together();
+      certain &= there.certain();
+      for (int i = 0; i < each.length; i++) {
+        each[i] += there.each().get(i);
+      }
+    }
+    long byDemand = 0;
+    for (int i = 0; i < each.length; i++) {
+      each[i] = Math.min(each[i], demands.get(i).count());
+      byDemand += each[i];
+      certain &= each[i] == 0 || isPredictable(demands.get(i), lifted);
+    }
+    return new Outcome(
+        Math.min(byPartition, byDemand), Arrays.stream(each).boxed().toList(), certain);
+  }
+
+  /**
+   * A constraint may change its answer with each container, several strict asks may want the same
+   * host, and a container that has a reservation does not borrow.
+   */
+  private boolean isPredictable(Demand demand, Set<Obstacle> lifted) {
+    boolean borrows = prospects.size() > 1 && demand.partition().isDefault();
+    return (demand.constrained() == null
+            || lifted.contains(new Obstacle(Kind.CONSTRAINT, null, null)))
+        && (!demand.isStrict()
+            || lifted.contains(new Obstacle(Kind.PLACES, null, null))
+            || (demand.asks().size() == 1 && !borrows))
+        && (reserving.isEmpty() || !borrows);
+  }
+
+  private void addMaximums(Partition partition, List<Obstacle> obstacles) {
+    for (Queue queue = application.queue(); queue != null; queue = queue.parent()) {
+      if (queue.account(partition).maximum().ceiling().isPresent()) {
+        obstacles.add(new Obstacle(Kind.MAXIMUM, partition, queue));
+      }
+    }
+  }
+}

@@ -1,0 +1,40 @@
+package io.rebound.core.explain;
+
+import io.rebound.core.Partition;
+import io.rebound.core.Queue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that may be in an application's way, and that a {@link Forecast} can think away.
+ *
+ * @param partition null for what the application itself insists on, wherever it runs
+ * @param queue whose maximum it is
+ */
+record Obstacle(Kind kind, @Nullable Partition partition, @Nullable Queue queue) {
+  /** Where lifting either of two would help, the earlier is named. */
+  enum Kind {
+    ACCESS,
+    NO_NODES,
+    NODE_SIZE,
+    PLACES,
+    USER_CAP,
+    TURN,
+    MAXIMUM,
+    RESERVED,
+    OVERLOADED,
+    DECOMMISSIONING,
+    BLACKLIST,
+    CONSTRAINT,
+    FRAGMENTS,
+    FULL;
+
+    boolean isOfApplication() {
+      return this == PLACES || this == BLACKLIST || this == CONSTRAINT;
+    }
+
+    /** Whether it leaves room to be shared out, so that it matters whose turn it is. */
+    boolean isScarcity() {
+      return this == MAXIMUM || this == FRAGMENTS || this == FULL;
+    }
+  }
+}

@@ -1,0 +1,64 @@
+package io.rebound.why;
+
+import io.rebound.core.Limit;
+import io.rebound.core.amount.Amount;
+import io.rebound.core.explain.Cause.Names;
+import io.rebound.core.spec.SchedulerSpec;
+import io.rebound.text.Text;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The small parts of sentences: amounts, counts and lists. */
+final class Phrases {
+  private Phrases() {}
+
+  /** The resources that count and that the amount has, or limits: "20 GB and 4 vcores". */
+  static String amount(Amount amount, SchedulerSpec spec) {
+    List<String> parts = new ArrayList<>();
+    for (int type = 0; type < spec.calculator().counted(spec.resourceNames().size()); type++) {
+      long value = amount.get(type);
+      if (value > 0 && value < Limit.UNBOUNDED) {
+        parts.add(
+            switch (type) {
+              case Amount.MEMORY -> Text.memory((double) value);
+              case Amount.VCORES -> count(value, "vcore");
+              default -> value + " " + spec.resourceNames().get(type);
+            });
+      }
+    }
+    return parts.isEmpty() ? "nothing" : list(parts);
+  }
+
+  static String count(long count, String noun) {
+    return count + " " + noun + (count == 1 ? "" : "s");
+  }
+
+  static String names(Names names) {
+    List<String> parts = new ArrayList<>(names.first());
+    if (names.count() > parts.size()) {
+      parts.add(count(names.count() - parts.size(), "other"));
+    }
+    return list(parts);
+  }
+
+  /** The names, and the verb that agrees with them. */
+  static String names(Names names, String ofOne, String ofSeveral) {
+    return names(names) + " " + (names.count() == 1 ? ofOne : ofSeveral);
+  }
+
+  static String list(List<String> parts) {
+    int last = parts.size() - 1;
+    return last < 1
+        ? String.join("", parts)
+        : String.join(", ", parts.subList(0, last)) + " and " + parts.get(last);
+  }
+
+  static String partition(String label) {
+    return label.isEmpty() ? "the cluster" : "partition " + label;
+  }
+
+  /** Nothing for the default partition, which most clusters never name. */
+  static String in(String label) {
+    return label.isEmpty() ? "" : " in partition " + label;
+  }
+}

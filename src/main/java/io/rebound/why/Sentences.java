@@ -1,0 +1,279 @@
+package io.rebound.why;
+
+import static io.rebound.why.Phrases.count;
+import static io.rebound.why.Phrases.in;
+import static io.rebound.why.Phrases.names;
+import static io.rebound.why.Phrases.partition;
+
+import io.rebound.core.Node;
+import io.rebound.core.amount.Amount;
+import io.rebound.core.explain.Cause;
+import io.rebound.core.explain.Explanation;
+import io.rebound.core.spec.QueueSpec;
+import io.rebound.core.spec.SchedulerSpec;
+import io.rebound.text.Text;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Writes one explanation: for each cause its kind, its sentence and its setting. */
+final class Sentences {
+  private record Sentence(String kind, String message, Setting setting) {
+    Sentence(String kind, String message) {
+      this(kind, message, Setting.NONE);
+    }
+  }
+
+  private final Explanation explanation;
+  private final SchedulerSpec spec;
+  private final String user;
+  private final String queue;
+
+  Sentences(Explanation explanation, SchedulerSpec spec) {
+    this.explanation = explanation;
+    this.spec = spec;
+    user = explanation.user();
+    queue = explanation.queue();
+  }
+
+  String summary() {
+    String who = explanation.application() + " (" + user + ", " + queue + ") ";
+    long wanted = explanation.wanted();
+    if (wanted == 0) {
+      return who + "runs no containers and asks for none.";
+    }
+    if (wanted == 1) {
+      return who
+          + (explanation.running() == 1 ? "runs" : "waits for")
+          + " the one container it wants.";
+    }
+    return who + "runs " + explanation.running() + " of the " + wanted + " containers it wants.";
+  }
+
+  List<Why.Reason> reasons() {
+    List<Why.Reason> reasons = new ArrayList<>();
+    boolean later = false;
+    for (Explanation.Step step : explanation.steps()) {
+      Sentence sentence = write(step.cause(), later);
+      Setting setting = sentence.setting;
+      reasons.add(
+          new Why.Reason(
+              sentence.kind,
+              step.containers(),
+              setting.property(),
+              setting.value(),
+              sentence.message));
+      later |= step.containers() > 0 && !(step.cause() instanceof Cause.OthersTurn);
+    }
+    return reasons;
+  }
+
+  List<String> notes() {
+    if (!explanation.steps().isEmpty()) {
+      return List.of();
+    }
+    Amount spare = explanation.spare();
+    return List.of(
+        "it has all that it asked for"
+            + (spare.memoryMb() > 0
+                ? " and could have " + amount(spare) + " more"
+                : " and could have no more now"));
+  }
+
+  /** {@code later} is for a cause that binds only once those before it have given containers. */
+  private Sentence write(Cause cause, boolean later) {
+    if (cause instanceof Cause.NoAttempt) {
+      return new Sentence("no-attempt", "it has no attempt now, and so asks for nothing");
+    } else if (cause instanceof Cause.QueueParallelLimit limit) {
+      return new Sentence(
+          "queue-parallel-apps",
+          limit.queue() + atOnce(limit.limit(), limit.running()),
+          Setting.parallelApps(limit.queue(), limit.limit()));
+    } else if (cause instanceof Cause.UserParallelLimit limit) {
+      return new Sentence(
+          "user-parallel-apps",
+          user + atOnce(limit.limit(), limit.running()),
+          Setting.parallelAppsOfUser(spec, user, limit.limit()));
+    } else if (cause instanceof Cause.MasterLimit limit) {
+      return masterLimit(limit);
+    } else if (cause instanceof Cause.NextHeartbeats) {
+      return new Sentence("next-heartbeats", "there is room, which comes with the next heartbeats");
+    } else if (cause instanceof Cause.UserCap cap) {
+      return new Sentence(
+          "user-cap",
+          "%s caps one user at %s%s; %s"
+              .formatted(
+                  queue, amount(cap.cap()), in(cap.label()), holds(user, cap.held(), cap.free())),
+          Setting.userLimitFactor(leaf()));
+    } else if (cause instanceof Cause.QueueMaximum most) {
+      return new Sentence(
+          "queue-maximum",
+          "%s may hold at most %s%s; %s"
+              .formatted(
+                  most.queue(),
+                  amount(most.maximum()),
+                  in(most.label()),
+                  holds("it", most.held(), most.free())),
+          Setting.maximum(Setting.queue(spec, most.queue()), most.label(), spec.resourceNames()));
+    } else if (cause instanceof Cause.OthersTurn turn) {
+      return turn(turn);
+    } else if (cause instanceof Cause.Full full) {
+      return full(full, later);
+    } else if (cause instanceof Cause.Fragmented pieces) {
+      return new Sentence(
+          "fragmented",
+          "%s has %s free, but %sin pieces too small for a container of %s"
+              .formatted(
+                  partition(pieces.label()),
+                  amount(pieces.free()),
+                  later ? "the rest would be " : "",
+                  amount(pieces.size())));
+    }
+    return ofNodes(cause);
+  }
+
+  private Sentence ofNodes(Cause cause) {
+    if (cause instanceof Cause.LocalityWait wait) {
+      return new Sentence(
+          "locality-wait",
+          "it passes up free nodes for the hosts and racks it prefers, for at most "
+              + count(wait.offersLeft(), "more offer"),
+          Setting.localityDelay(spec));
+    } else if (cause instanceof Cause.LabelNotAccessible label) {
+      return new Sentence(
+          "label-not-accessible",
+          queue + " may not use the nodes labelled " + label.label(),
+          Setting.accessibleLabels(leaf()));
+    } else if (cause instanceof Cause.NoNodes none) {
+      return none.label().isEmpty()
+          ? new Sentence("no-nodes", "the cluster has no node without a label")
+          : new Sentence("label-missing", "no node has the label " + none.label());
+    } else if (cause instanceof Cause.NoNodeLargeEnough large) {
+      return new Sentence(
+          "no-node-large-enough",
+          "no node%s could hold a container of %s; the largest has %s"
+              .formatted(in(large.label()), amount(large.size()), amount(large.largestNode())));
+    } else if (cause instanceof Cause.PlacesMissing missing) {
+      return new Sentence(
+          "host-missing",
+          "it insists on %s, which %s not among the nodes it may use"
+              .formatted(names(missing.places()), missing.places().count() == 1 ? "is" : "are"));
+    } else if (cause instanceof Cause.PlacesFull full) {
+      return new Sentence(
+          "host-full",
+          full.places().count() == 0
+              ? "it insists on certain hosts or racks, but names none"
+              : "it insists on " + names(full.places()) + ", where it can get no more");
+    } else if (cause instanceof Cause.Reserved reserved) {
+      return new Sentence(
+          "reserved",
+          "other applications have reserved the %s free on %s"
+              .formatted(amount(reserved.kept()), count(reserved.nodes(), "node")));
+    } else if (cause instanceof Cause.NodesClosed closed) {
+      String hosts = names(closed.hosts(), "takes", "take") + " no new containers while ";
+      return closed.intake() == Node.Intake.OVERLOADED
+          ? new Sentence("nodes-overloaded", hosts + "overloaded", Setting.LOAD_THRESHOLD)
+          : new Sentence("nodes-decommissioning", hosts + "being decommissioned");
+    } else if (cause instanceof Cause.Blacklist blacklist) {
+      return new Sentence("blacklist", "it has blacklisted " + names(blacklist.places()));
+    } else if (cause instanceof Cause.PlacementConstraint) {
+      return new Sentence(
+          "placement-constraint", "its placement constraint rules out nodes that could serve it");
+    }
+    throw new IllegalArgumentException("There are no words for " + cause);
+  }
+
+  private static String atOnce(int limit, int running) {
+    return " may run " + count(limit, "application") + " at once, and runs " + running;
+  }
+
+  private Sentence masterLimit(Cause.MasterLimit limit) {
+    String message =
+        "%s allows %s for %s%s; %s %s, and this one needs %s"
+            .formatted(
+                queue,
+                amount(limit.limit()),
+                limit.ofUser() ? "one user's ApplicationMasters" : "ApplicationMasters",
+                in(limit.label()),
+                limit.ofUser() ? user + "'s hold" : "they hold",
+                amount(limit.held()),
+                amount(limit.master()));
+    return new Sentence(
+        limit.ofUser() ? "user-master-limit" : "queue-master-limit",
+        message,
+        Setting.masterFraction(leaf(), limit.label()));
+  }
+
+  private Sentence turn(Cause.OthersTurn turn) {
+    if (turn.users().count() == 0) {
+      return new Sentence(
+          "own-applications-turn",
+          "%s serves %s of %s first, holding %s"
+              .formatted(
+                  queue,
+                  count(turn.applications(), "other application"),
+                  user,
+                  amount(turn.held())),
+          Setting.ordering(leaf()));
+    }
+    String first =
+        "%s serves %s first, with %s holding %s"
+            .formatted(
+                queue,
+                names(turn.users()),
+                count(turn.applications(), "application"),
+                amount(turn.held()));
+    return turn.aboveMinimum()
+        ? new Sentence(
+            "other-users-turn",
+            first + "; " + user + "'s share is " + Text.memory(turn.shareMb()),
+            Setting.minimumUserLimit(leaf()))
+        : new Sentence("other-users-turn", first, Setting.ordering(leaf()));
+  }
+
+  private Sentence full(Cause.Full full, boolean later) {
+    String message = partition(full.label()) + (later ? " would then be full" : " is full");
+    if (!later && !spec.calculator().fits(full.free(), Amount.ZERO)) {
+      message += " but for " + amount(full.free());
+    }
+    if (full.borrowers().isEmpty()) {
+      return new Sentence(
+          "cluster-full",
+          "%s; %s holds %s of its %s, and no other queue is above its guarantee"
+              .formatted(message, queue, amount(full.held()), amount(full.total())));
+    }
+    List<String> borrowers = new ArrayList<>();
+    for (Cause.Borrower borrower : full.borrowers()) {
+      String excess = amount(borrower.excess());
+      borrowers.add(
+          borrower.queue()
+              + (borrowers.isEmpty() ? " holds " + excess + " above its guarantee" : " " + excess));
+    }
+    message += "; " + String.join(", ", borrowers) + "; ";
+    if (full.preemption() == Cause.Preemption.WILL_RECLAIM) {
+      return new Sentence("cluster-full", message + "preemption will take room back for " + queue);
+    }
+    if (spec.calculator().fits(full.guarantee(), full.held())) {
+      return new Sentence("cluster-full", message + queue + " has its own guarantee");
+    }
+    return switch (full.preemption()) {
+      case OFF ->
+          new Sentence("cluster-full", message + "preemption is off", Setting.PREEMPTION_OFF);
+      case OBSERVES_ONLY ->
+          new Sentence(
+              "cluster-full", message + "preemption only observes", Setting.PREEMPTION_OBSERVES);
+      default -> new Sentence("cluster-full", message + "preemption will not take it back");
+    };
+  }
+
+  private String holds(String who, Amount held, Amount free) {
+    return who + " holds " + amount(held) + ", with " + amount(free) + " free";
+  }
+
+  private String amount(Amount amount) {
+    return Phrases.amount(amount, spec);
+  }
+
+  private QueueSpec leaf() {
+    return Setting.queue(spec, queue);
+  }
+}

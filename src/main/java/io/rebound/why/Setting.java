@@ -1,0 +1,121 @@
+package io.rebound.why;
+
+import io.rebound.core.spec.CapacitySpec.Portion;
+import io.rebound.core.spec.CapacitySpec.Unit;
+import io.rebound.core.spec.QueueSpec;
+import io.rebound.core.spec.SchedulerSpec;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.List;
+import java.util.Objects;
+import java.util.StringJoiner;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** The key that an operator would edit to lift a cause, and the value now in force. */
+record Setting(@Nullable String property, @Nullable String value) {
+  private static final String PREFIX = "yarn.scheduler.capacity.";
+  private static final String MONITOR = "yarn.resourcemanager.";
+
+  static final Setting NONE = new Setting(null, null);
+  static final Setting LOAD_THRESHOLD = new Setting(PREFIX + "rebound.load.high-percent", null);
+  static final Setting PREEMPTION_OFF = new Setting(MONITOR + "scheduler.monitor.enable", "false");
+  static final Setting PREEMPTION_OBSERVES =
+      new Setting(MONITOR + "monitor.capacity.preemption.observe_only", "true");
+
+  static Setting localityDelay(SchedulerSpec spec) {
+    return new Setting(PREFIX + "node-locality-delay", plain(spec.placement().nodeLocalityDelay()));
+  }
+
+  static Setting parallelApps(String queue, int limit) {
+    return new Setting(PREFIX + queue + ".max-parallel-apps", plain(limit));
+  }
+
+  static Setting parallelAppsOfUser(SchedulerSpec spec, String user, int limit) {
+    boolean own = spec.applicationLimits().maxParallelAppsByUser().containsKey(user);
+    return parallelApps(own ? "user." + user : "user", limit);
+  }
+
+  static Setting userLimitFactor(QueueSpec leaf) {
+    return of(leaf, "", "user-limit-factor", plain(rules(leaf).userLimitFactor()));
+  }
+
+  static Setting minimumUserLimit(QueueSpec leaf) {
+    return of(leaf, "", "minimum-user-limit-percent", plain(rules(leaf).minimumUserLimitPercent()));
+  }
+
+  static Setting ordering(QueueSpec leaf) {
+    return switch (rules(leaf).ordering()) {
+      case FIFO -> of(leaf, "", "ordering-policy", "fifo");
+      case FAIR, FAIR_BY_SIZE -> of(leaf, "", "ordering-policy", "fair");
+      case USER_FAIR -> of(leaf, "", "rebound.ordering-policy", "user-fair");
+    };
+  }
+
+  static Setting masterFraction(QueueSpec leaf, String label) {
+    return of(leaf, label, "maximum-am-resource-percent", plain(rules(leaf).masterFraction(label)));
+  }
+
+  static Setting accessibleLabels(QueueSpec leaf) {
+    return of(
+        leaf,
+        "",
+        "accessible-node-labels",
+        String.join(",", new TreeSet<>(leaf.accessibleLabels())));
+  }
+
+  static Setting maximum(QueueSpec queue, String label, List<String> resourceNames) {
+    List<Portion> portions = queue.capacity(label).maximum();
+    Portion first = portions.get(0);
+    if (first.unit() == Unit.PERCENT && portions.stream().allMatch(first::equals)) {
+      return of(queue, label, "maximum-capacity", plain(first.value()));
+    }
+    StringJoiner vector = new StringJoiner(",", "[", "]");
+    for (int type = 0; type < Math.min(portions.size(), resourceNames.size()); type++) {
+      Portion portion = portions.get(type);
+      String unit =
+          switch (portion.unit()) {
+            case PERCENT -> "%";
+            case WEIGHT -> "w";
+            case ABSOLUTE -> "";
+          };
+      vector.add(
+          (type == 0 ? "memory" : resourceNames.get(type)) + "=" + plain(portion.value()) + unit);
+    }
+    return of(queue, label, "maximum-capacity", vector.toString());
+  }
+
+  /** The queue with this path, which the explanation took from the same description. */
+  static QueueSpec queue(SchedulerSpec spec, String path) {
+    QueueSpec queue = spec.root();
+    while (!queue.path().equals(path)) {
+      QueueSpec next = null;
+      for (QueueSpec child : queue.children()) {
+        int end = child.path().length();
+        if (path.startsWith(child.path()) && (path.length() == end || path.charAt(end) == '.')) {
+          next = child;
+          break;
+        }
+      }
+      queue = Objects.requireNonNull(next, () -> "There is no queue " + path);
+    }
+    return queue;
+  }
+
+  private static Setting of(QueueSpec queue, String label, String name, String value) {
+    String partition = label.isEmpty() ? "" : "accessible-node-labels." + label + ".";
+    return new Setting(PREFIX + queue.path() + "." + partition + name, value);
+  }
+
+  private static QueueSpec.Leaf rules(QueueSpec leaf) {
+    return (QueueSpec.Leaf) leaf.kind();
+  }
+
+  /** As it would be typed. Seven digits hide the noise of a value that was read as a float. */
+  private static String plain(double value) {
+    BigDecimal number = BigDecimal.valueOf(value);
+    return (value == Math.rint(value) ? number : number.round(MathContext.DECIMAL32))
+        .stripTrailingZeros()
+        .toPlainString();
+  }
+}

@@ -1,0 +1,432 @@
+package io.rebound.why;
+
+import static io.rebound.core.Queues.queue;
+import static io.rebound.core.Queues.root;
+import static io.rebound.core.Story.RACK;
+import static io.rebound.core.Story.slots;
+import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertFalse;
+import static org.junit.Assert.assertTrue;
+
+import io.rebound.core.Node;
+import io.rebound.core.Places;
+import io.rebound.core.Queues;
+import io.rebound.core.Request;
+import io.rebound.core.Story;
+import io.rebound.core.Story.Job;
+import io.rebound.core.amount.Amount;
+import io.rebound.core.amount.Calculator;
+import io.rebound.core.explain.Explainer;
+import io.rebound.core.spec.ApplicationLimits;
+import io.rebound.core.spec.PlacementSpec;
+import io.rebound.core.spec.PreemptionSpec;
+import io.rebound.core.spec.SchedulerSpec;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.junit.Test;
+
+/** A story for each cause, told as the operator reads it. */
+public class WhyTest {
+  private Story story = new Story(root(queue("q", 100)));
+
+  private void given(int nodes, int slotsEach, Queues... queues) {
+    story = new Story(root(queues)).nodes(nodes, slotsEach);
+  }
+
+  private Job alice() {
+    return story.submit("alice", "root.q");
+  }
+
+  private Why why(Job job) {
+    return Why.of(Explainer.explain(story.cluster, job.application), story.cluster.spec());
+  }
+
+  /** One line for each cause, with the usual prefix left off its key. */
+  private void assertCauses(Job job, String... expected) {
+    Why why = why(job);
+    assertEquals(
+        String.join("\n", expected),
+        why.causes().stream()
+            .map(
+                cause ->
+                    (why.exact() ? "" : "up to ")
+                        + "%d %s: %s".formatted(cause.containers(), cause.kind(), cause.message())
+                        + (cause.property() == null
+                            ? ""
+                            : " [" + cause.property() + "=" + cause.value() + "]"))
+            .collect(Collectors.joining("\n"))
+            .replace("yarn.scheduler.capacity.", ""));
+  }
+
+  @Test
+  public void aJobThatRunsTwentyOfFortyIsToldTheLimitItsValueAndItsKey() {
+    given(8, 10, queue("etl", 25).userLimitFactor(1), queue("adhoc", 22.5), queue("idle", 52.5));
+    story.submit("bob", "root.adhoc").wants(48);
+    Job job = story.submit("alice", "root.etl").wants(40);
+    story.settle();
+
+    assertEquals(
+        """
+        app2 (alice, root.etl) runs 20 of the 40 containers it wants.
+          12  root.etl caps one user at 20 GB; alice holds 20 GB, with 12 GB free
+              yarn.scheduler.capacity.root.etl.user-limit-factor = 1
+           8  the cluster would then be full; root.adhoc holds 30 GB above its guarantee; \
+        root.etl has its own guarantee""",
+        why(job).text());
+  }
+
+  @Test
+  public void aJobThatHasAllItAskedForIsToldHowMuchMoreItCouldHave() {
+    story.nodes(2, 10);
+    Job job = alice().wants(8);
+    story.settle();
+
+    assertEquals(
+        """
+        app1 (alice, root.q) runs 8 of the 8 containers it wants.
+          it has all that it asked for and could have 12 GB more""",
+        why(job).text());
+  }
+
+  @Test
+  public void roomThatIsThereComesWithTheNextHeartbeats() {
+    story.nodes(2, 10);
+    assertCauses(
+        alice().wants(25),
+        "20 next-heartbeats: there is room, which comes with the next heartbeats",
+        "5 cluster-full: the cluster would then be full; root.q holds nothing of its 20 GB, and no"
+            + " other queue is above its guarantee");
+  }
+
+  @Test
+  public void aMaximumIsNamedAtTheAncestorThatSetsIt() {
+    given(10, 10, queue("eng", 20, queue("q", 100)).maximum(30), queue("rest", 80));
+    Job job = story.submit("alice", "root.eng.q").wants(40);
+    story.settle();
+
+    assertCauses(
+        job,
+        "10 queue-maximum: root.eng may hold at most 30 GB; it holds 30 GB, with 70 GB free"
+            + " [root.eng.maximum-capacity=30]");
+  }
+
+  @Test
+  public void aChildsMaximumGrowsWhenItsParentsIsLifted() {
+    given(
+        10,
+        10,
+        queue("eng", 20, queue("q", 50).maximum(50), queue("r", 50)).maximum(40),
+        queue("rest", 80));
+    story.submit("bob", "root.eng.r").wants(30);
+    story.settle();
+    Job job = story.submit("alice", "root.eng.q").wants(60);
+    story.settle();
+
+    assertCauses(
+        job,
+        "40 queue-maximum: root.eng may hold at most 40 GB; it holds 40 GB, with 60 GB free"
+            + " [root.eng.maximum-capacity=40]",
+        "10 queue-maximum: root.eng.q may hold at most 20 GB; it holds 10 GB, with 60 GB free"
+            + " [root.eng.q.maximum-capacity=50]");
+  }
+
+  @Test
+  public void aLimitWhoseLiftingAloneGivesNothingIsStillNamed() {
+    given(2, 10, queue("q", 50).userLimitFactor(1).maximum(50), queue("r", 50));
+    Job job = alice().wants(15);
+    story.settle();
+
+    assertEquals(List.of("user-cap", "queue-maximum"), kinds(job));
+    assertEquals(List.of(0L, 5L), why(job).causes().stream().map(Why.Reason::containers).toList());
+  }
+
+  @Test
+  public void aUserWhoHoldsOnlyAMasterPassesTheCapByOneContainer() {
+    given(10, 10, queue("q", 1).userLimitFactor(1), queue("r", 99));
+    Job job = story.submitWithMaster("alice", "root.q", 2);
+    story.settle();
+
+    assertCauses(
+        job.wants(5),
+        "1 next-heartbeats: there is room, which comes with the next heartbeats",
+        "4 user-cap: root.q caps one user at 1 GB; alice holds 2 GB, with 98 GB free"
+            + " [root.q.user-limit-factor=1]");
+  }
+
+  @Test
+  public void aUserAboveTheirShareWaitsForOthers() {
+    given(2, 10, queue("q", 100).minimumUserLimitPercent(50));
+    Job job = alice().wants(16);
+    story.settle();
+    story.submit("bob", "root.q").wants(10);
+    story.settle();
+
+    assertCauses(
+        job.wants(3),
+        "up to 3 other-users-turn: root.q serves bob first, with 1 application holding 4 GB;"
+            + " alice's share is 10.5 GB [root.q.minimum-user-limit-percent=50]");
+  }
+
+  @Test
+  public void aLaterJobWaitsForItsUsersEarlierOnes() {
+    story.nodes(1, 10);
+    alice().wants(30);
+    story.settle();
+
+    assertCauses(
+        alice().wants(4),
+        "up to 4 own-applications-turn: root.q serves 1 other application of alice first, holding"
+            + " 10 GB [root.q.ordering-policy=fifo]");
+  }
+
+  @Test
+  public void theMasterLimitReachesTheDiagnosticsInOneLine() {
+    given(2, 10, queue("q", 100).masterFraction(0.1));
+    story.submitWithMaster("bob", "root.q", 2);
+    story.settle();
+
+    Why why = why(story.submitWithMaster("alice", "root.q", 1));
+
+    assertEquals("app2 (alice, root.q) waits for the one container it wants.", why.summary());
+    assertTrue(why.exact());
+    assertEquals(
+        "Waiting: root.q allows 2 GB for ApplicationMasters; they hold 2 GB, and this one needs 1"
+            + " GB (yarn.scheduler.capacity.root.q.maximum-am-resource-percent = 0.1).",
+        why.oneLine());
+  }
+
+  @Test
+  public void oneUsersMastersHaveALimitOfTheirOwn() {
+    given(4, 10, queue("q", 50).masterFraction(0.1).userLimitFactor(1), queue("r", 50));
+    story.submitWithMaster("alice", "root.q", 2);
+    story.settle();
+
+    assertCauses(
+        story.submitWithMaster("alice", "root.q", 1),
+        "1 user-master-limit: root.q allows 2 GB for one user's ApplicationMasters; alice's hold 2"
+            + " GB, and this one needs 1 GB [root.q.maximum-am-resource-percent=0.1]");
+  }
+
+  @Test
+  public void everyLimitOnParallelApplicationsThatIsReachedIsNamed() {
+    SchedulerSpec usual = story.cluster.spec();
+    story =
+        new Story(
+                new SchedulerSpec(
+                    root(queue("q", 100)).maxParallelApps(1).toSpec(),
+                    usual.calculator(),
+                    usual.resourceNames(),
+                    usual.minimumAllocation(),
+                    usual.legacyQueueMode(),
+                    new ApplicationLimits(100, 5, Map.of("alice", 1)),
+                    usual.placement(),
+                    usual.preemption()))
+            .nodes(1, 10);
+    alice();
+
+    assertCauses(
+        story.submitWithMaster("alice", "root.q", 1),
+        "0 queue-parallel-apps: root may run 1 application at once, and runs 1"
+            + " [root.max-parallel-apps=1]",
+        "1 user-parallel-apps: alice may run 1 application at once, and runs 1"
+            + " [user.alice.max-parallel-apps=1]");
+  }
+
+  @Test
+  public void anApplicationBetweenAttemptsIsToldSo() {
+    Job job = alice().wants(3);
+    story.cluster.endAttempt(job.application);
+
+    assertCauses(job, "0 no-attempt: it has no attempt now, and so asks for nothing");
+  }
+
+  @Test
+  public void aFullClusterNamesWhoIsAboveTheirGuaranteeAndThatPreemptionIsOff() {
+    given(2, 10, queue("q", 50), queue("r", 25), queue("s", 25));
+    story.submit("bob", "root.r").wants(7);
+    story.submit("carol", "root.s").wants(13);
+    story.settle();
+
+    assertCauses(
+        alice().wants(4),
+        "4 cluster-full: the cluster is full; root.s holds 8 GB above its guarantee, root.r 2 GB;"
+            + " preemption is off [yarn.resourcemanager.scheduler.monitor.enable=false]");
+  }
+
+  @Test
+  public void freeRoomMayBeInPiecesTooSmall() {
+    story.nodes(4, 10);
+    Job job = alice().wants(10, 4);
+    story.settle();
+
+    assertCauses(
+        job,
+        "2 fragmented: the cluster has 8 GB free, but in pieces too small for a container of 4 GB");
+  }
+
+  @Test
+  public void aContainerMayBeLargerThanEveryNode() {
+    story.nodes(2, 8).nodes(1, 12);
+    assertCauses(
+        alice().wants(2, 16),
+        "2 no-node-large-enough: no node could hold a container of 16 GB; the largest has 12 GB");
+  }
+
+  @Test
+  public void aLabelMayBeForbiddenAndAbsentToo() {
+    given(1, 10, queue("q", 100).labels("ssd"));
+    assertCauses(
+        alice().ask(1, Request.anywhere("gpu", slots(1), 3)),
+        "0 label-not-accessible: root.q may not use the nodes labelled gpu"
+            + " [root.q.accessible-node-labels=ssd]",
+        "3 label-missing: no node has the label gpu");
+  }
+
+  @Test
+  public void aClusterMayHaveNoNodesYet() {
+    assertCauses(alice().wants(1), "1 no-nodes: the cluster has no node without a label");
+  }
+
+  @Test
+  public void aHostThatItInsistsOnMayBeGoneOrFull() {
+    story.nodes(2, 4);
+    Job job = alice().wantsHost("gone", 2, false);
+    assertCauses(
+        job, "2 host-missing: it insists on gone, which is not among the nodes it may use");
+
+    job.wantsHost("n1", 6, false);
+    story.settle();
+    assertCauses(job, "2 host-full: it insists on n1, where it can get no more");
+  }
+
+  @Test
+  public void aJobWaitsABoundedTimeForTheHostItPrefers() {
+    story.nodes(5, 4);
+    assertCauses(
+        alice().wantsHost("n1", 6, true),
+        "4 next-heartbeats: there is room, which comes with the next heartbeats",
+        "2 locality-wait: it passes up free nodes for the hosts and racks it prefers, for at most 2"
+            + " more offers [node-locality-delay=40]");
+  }
+
+  @Test
+  public void nodesThatTakeNothingOfItAreNamedWithTheirReasons() {
+    story.nodes(6, 2);
+    story.cluster.setIntake(story.node("n1"), Node.Intake.OVERLOADED);
+    story.cluster.setIntake(story.node("n2"), Node.Intake.DECOMMISSIONING);
+    story.cluster.setIntake(story.node("n3"), Node.Intake.DECOMMISSIONING);
+    Job job = alice().blacklists("n4").wants(12);
+    story.settle();
+
+    assertCauses(
+        job,
+        "2 nodes-overloaded: n1 takes no new containers while overloaded"
+            + " [rebound.load.high-percent=null]",
+        "4 nodes-decommissioning: n2 and n3 take no new containers while being decommissioned",
+        "2 blacklist: it has blacklisted n4");
+  }
+
+  @Test
+  public void aConstraintKeepsContainersApart() {
+    story.nodes(3, 4);
+    Job job =
+        alice()
+            .ask(
+                1,
+                new Request(
+                    "", slots(1), 5, false, Places.ANYWHERE, node -> node.containers().isEmpty()));
+    story.settle();
+
+    assertCauses(
+        job,
+        "2 placement-constraint: its placement constraint rules out nodes that could serve it");
+  }
+
+  @Test
+  public void freeRoomMayBeReservedForAnother() {
+    given(1, 10, queue("q", 50), queue("r", 50));
+    Job job = alice().wants(7);
+    story.settle();
+    story.submit("bob", "root.r").wants(1, 5);
+    job.wants(2);
+    story.settle();
+
+    assertCauses(job, "up to 2 reserved: other applications have reserved the 3 GB free on 1 node");
+  }
+
+  @Test
+  public void aSharedPartitionLendsRoomThatTheCapDoesNotCount() {
+    given(1, 10, queue("q", 50).userLimitFactor(1), queue("r", 50));
+    story.node(slots(4), RACK, "spare");
+    story.cluster.setShared("spare", true);
+
+    assertCauses(
+        alice().wants(12),
+        "9 next-heartbeats: there is room, which comes with the next heartbeats",
+        "3 user-cap: root.q caps one user at 5 GB; alice holds nothing, with 10 GB free"
+            + " [root.q.user-limit-factor=1]");
+  }
+
+  @Test
+  public void asksForTwoPartitionsEachHaveTheirCause() {
+    given(1, 10, queue("q", 100).capacity("gpu", 25).maximum("gpu", 50));
+    story.node(slots(8), RACK, "gpu");
+    Job job = alice().wants(4, 3).ask(2, Request.anywhere("gpu", slots(2), 3));
+    story.settle();
+
+    assertCauses(
+        job,
+        "1 queue-maximum: root.q may hold at most 4 GB in partition gpu; it holds 4 GB, with 4 GB"
+            + " free [root.q.accessible-node-labels.gpu.maximum-capacity=50]",
+        "1 cluster-full: the cluster would then be full; root.q holds 9 GB of its 10 GB, and no"
+            + " other queue is above its guarantee");
+  }
+
+  @Test
+  public void underTheDominantCalculatorEveryResourceIsCounted() {
+    story =
+        new Story(
+            Story.spec(
+                root(queue("q", 100)),
+                Calculator.DOMINANT,
+                PlacementSpec.DEFAULT,
+                PreemptionSpec.OFF));
+    story.node(Amount.of(16384, 8, 2), RACK, "");
+    Job job = alice().ask(1, Request.anywhere("", Amount.of(1024, 1, 1), 3));
+    story.settle();
+
+    assertCauses(
+        job,
+        "1 cluster-full: the cluster is full but for 14 GB and 6 vcores; root.q holds 2 GB, 2 vcores"
+            + " and 2 yarn.io/gpu of its 16 GB, 8 vcores and 2 yarn.io/gpu, and no other queue is"
+            + " above its guarantee");
+  }
+
+  @Test
+  public void sizesThatContendForTheSameRoomAreCountedAsUpTo() {
+    story.nodes(2, 5);
+    Job job = alice().wants(3, 3).ask(2, Request.anywhere("", slots(1), 6));
+    assertFalse(why(job).exact());
+
+    story.nodes(20, 5);
+    assertTrue(why(job).exact());
+  }
+
+  @Test
+  public void namesCannotSteerATerminalOrForgeALine() {
+    story.nodes(1, 1);
+    Job job = story.submit("eve\n\u001b[2J", "root.q").wantsHost("a\rb%s", 1, false);
+
+    assertEquals(
+        """
+        app1 (eve\\u000a\\u001b[2J, root.q) waits for the one container it wants.
+          1  it insists on a\\u000db%s, which is not among the nodes it may use""",
+        why(job).text());
+    assertFalse(why(job).oneLine().contains("\r"));
+  }
+
+  private List<String> kinds(Job job) {
+    return why(job).causes().stream().map(Why.Reason::kind).toList();
+  }
+}
