@@ -1,0 +1,153 @@
+package io.rebound.yarn;
+
+import io.rebound.config.PriorityAcls;
+import io.rebound.config.QueueSettings;
+import io.rebound.config.Resolution;
+import io.rebound.config.Settings;
+import io.rebound.text.Text;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.ipc.Server;
+import org.apache.hadoop.security.AccessControlException;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.security.authorize.AccessControlList;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.api.records.Priority;
+import org.apache.hadoop.yarn.api.records.QueueACL;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.exceptions.YarnException;
+import org.apache.hadoop.yarn.ipc.RPCUtil;
+import org.apache.hadoop.yarn.security.AccessRequest;
+import org.apache.hadoop.yarn.security.AccessType;
+import org.apache.hadoop.yarn.security.Permission;
+import org.apache.hadoop.yarn.security.PrivilegedEntity;
+import org.apache.hadoop.yarn.security.YarnAuthorizationProvider;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Who may do what in a queue. The configured authorization provider has the last word. */
+final class Access {
+  private final YarnAuthorizationProvider provider;
+  private final boolean enabled;
+
+  Access(Configuration conf) {
+    provider = YarnAuthorizationProvider.getInstance(conf);
+    enabled = YarnConfiguration.isAclEnabled(conf);
+  }
+
+  /** Tells the provider the ACLs of these queues. */
+  void publish(List<QueueSettings> queues) throws IOException {
+    List<Permission> permissions = new ArrayList<>();
+    for (QueueSettings queue : queues) {
+      Map<AccessType, AccessControlList> acls = new EnumMap<>(AccessType.class);
+      acls.put(AccessType.SUBMIT_APP, new AccessControlList(queue.submitAcl()));
+      acls.put(AccessType.ADMINISTER_QUEUE, new AccessControlList(queue.administerAcl()));
+      permissions.add(new Permission(entity(queue.path()), acls));
+    }
+    provider.setPermission(permissions, UserGroupInformation.getCurrentUser());
+  }
+
+  /** What the ACLs say, whether or not they are enforced. */
+  boolean grants(UserGroupInformation user, QueueACL acl, String path) {
+    return grants(user, acl, path, null);
+  }
+
+  /**
+   * A queue that is gone, as a finished application's may be, is judged by its nearest ancestor.
+   */
+  boolean allows(UserGroupInformation user, QueueACL acl, String queue, Settings settings) {
+    if (!enabled) {
+      return true;
+    }
+    String name = queue;
+    while (settings.resolve(name) instanceof Resolution.Unknown) {
+      name = name.contains(".") ? name.substring(0, name.lastIndexOf('.')) : Settings.ROOT;
+    }
+    return settings.resolve(name) instanceof Resolution.Found found
+        && grants(user, acl, found.queue().path());
+  }
+
+  /**
+   * Refuses a user who may neither submit to the queue nor administer it. The ResourceManager makes
+   * this check for its own schedulers only.
+   *
+   * @param withQueue {@code current}, or what it would be with the queue created
+   */
+  void checkSubmit(
+      UserGroupInformation user,
+      ApplicationId id,
+      String path,
+      Settings current,
+      Settings withQueue)
+      throws YarnException {
+    if (!enabled) {
+      return;
+    }
+    String existing = path;
+    for (;
+        !current.has(existing);
+        existing = Objects.requireNonNull(withQueue.queue(existing).parent())) {
+      QueueSettings toCreate = withQueue.queue(existing);
+      if (new AccessControlList(toCreate.submitAcl()).isUserAllowed(user)
+          || new AccessControlList(toCreate.administerAcl()).isUserAllowed(user)) {
+        return;
+      }
+    }
+    if (!grants(user, QueueACL.SUBMIT_APPLICATIONS, existing, id)
+        && !grants(user, QueueACL.ADMINISTER_QUEUE, existing, id)) {
+      throw refusal(user, "does not have permission to submit " + id + " to queue " + path);
+    }
+  }
+
+  /** The priority that an application gets in the queue when it asks for {@code requested}. */
+  Priority priority(
+      @Nullable Priority requested,
+      UserGroupInformation user,
+      QueueSettings queue,
+      int clusterMaximum)
+      throws YarnException {
+    PriorityAcls acls = enabled ? queue.priorityAcls() : PriorityAcls.OPEN;
+    List<String> groups =
+        acls.entries().isEmpty() ? List.of() : Arrays.asList(user.getGroupNames());
+    String name = user.getShortUserName();
+    int wanted =
+        requested != null
+            ? requested.getPriority()
+            : acls.defaultPriority(name, groups).orElse(queue.defaultPriority());
+    int priority = Math.min(wanted, clusterMaximum);
+    if (!acls.allows(name, groups, priority)) {
+      throw refusal(
+          user,
+          "does not have permission to use priority " + priority + " in queue " + queue.path());
+    }
+    return Priority.newInstance(priority);
+  }
+
+  private boolean grants(
+      UserGroupInformation user, QueueACL acl, String path, @Nullable ApplicationId id) {
+    return provider.checkPermission(
+        new AccessRequest(
+            entity(path),
+            user,
+            SchedulerUtils.toAccessType(acl),
+            id == null ? null : id.toString(),
+            null,
+            Server.getRemoteAddress(),
+            null));
+  }
+
+  private static PrivilegedEntity entity(String path) {
+    return new PrivilegedEntity(PrivilegedEntity.EntityType.QUEUE, path);
+  }
+
+  private static YarnException refusal(UserGroupInformation user, String what) {
+    return RPCUtil.getRemoteException(
+        new AccessControlException(Text.printable("User " + user.getShortUserName() + " " + what)));
+  }
+}

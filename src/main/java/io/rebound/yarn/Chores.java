@@ -1,0 +1,157 @@
+package io.rebound.yarn;
+
+import io.rebound.config.ConfigReader;
+import io.rebound.config.SchedulerOptions;
+import io.rebound.core.Application;
+import io.rebound.core.Cluster;
+import io.rebound.core.Container;
+import io.rebound.core.explain.Explainer;
+import io.rebound.core.preemption.Preemptor;
+import io.rebound.core.preemption.Verdict;
+import io.rebound.core.spec.PreemptionSpec;
+import io.rebound.why.Why;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.yarn.api.records.ContainerId;
+import org.apache.hadoop.yarn.exceptions.YarnException;
+import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerUtils;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What the timer does. Each chore takes the lock for itself, and one that fails spares the rest.
+ */
+final class Chores {
+  private static final Logger LOG = LoggerFactory.getLogger(Chores.class);
+
+  private static final long TICK_MS = 1000;
+
+  /** How long one tick may spend explaining. Those it does not reach go first in the next. */
+  private static final long EXPLAINING_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
+  private final Parts parts;
+  private final Cluster cluster;
+  private final Preemptor preemptor;
+  private final Deque<Application> toExplain = new ArrayDeque<>();
+  private List<Container> warned = List.of();
+  private long lastPreemptionMs;
+  private long lastLookAtFileMs;
+
+  Chores(Parts parts) {
+    this.parts = parts;
+    this.cluster = parts.cluster();
+    this.preemptor = new Preemptor(cluster);
+  }
+
+  long intervalMs() {
+    PreemptionSpec preemption = parts.queues().settings().spec().preemption();
+    return preemption.enabled() ? Math.max(1, Math.min(TICK_MS, preemption.intervalMs())) : TICK_MS;
+  }
+
+  synchronized void run() {
+    Guard guard = parts.guard();
+    Guard.survive("waiting applications", () -> guard.run(this::reviewMasterLimits));
+    Guard.survive("preemption", () -> guard.run(this::preempt));
+    Guard.survive("idle queues", () -> guard.run(parts.created()::removeExpired));
+    Guard.survive("diagnostics", this::explainWaitingMasters);
+    Guard.survive(ConfigReader.FILE_NAME, this::refreshIfChanged);
+  }
+
+  /** Tells an application that waits for its master why, where its owner will look. */
+  static void explain(Cluster cluster, Application application) {
+    YarnAttempt attempt = YarnAttempt.of(application);
+    if (attempt != null && waitsForMaster(application)) {
+      attempt.explain(Why.of(Explainer.explain(cluster, application), cluster.spec()).oneLine());
+    }
+  }
+
+  private static boolean waitsForMaster(Application application) {
+    return application.asks().size() == 1 && application.asks().iterator().next().isMaster();
+  }
+
+  private void reviewMasterLimits() {
+    cluster.reviewWaitingApplications();
+    cluster.leaves().forEach(parts.queues()::publishMasterLimit);
+  }
+
+  private void preempt() {
+    long now = cluster.clock().millis();
+    if (Math.abs(now - lastPreemptionMs) < cluster.spec().preemption().intervalMs()
+        || !parts.nodes().mayPlace()) {
+      return;
+    }
+    lastPreemptionMs = now;
+    Verdict verdict = preemptor.round();
+    List<Container> before = warned;
+    warned = List.copyOf(verdict.warned());
+    // A master may call at any moment, so a warning that still stands is never taken away.
+    Set<Container> standing = new HashSet<>(warned);
+    before.stream()
+        .filter(container -> !standing.contains(container))
+        .forEach(container -> warn(container, false));
+    warned.forEach(container -> warn(container, true));
+    verdict
+        .observed()
+        .forEach(
+            container ->
+                LOG.info(
+                    "Would preempt {}, but observe_only is set.",
+                    container.attachment(RMContainer.class)));
+    for (Container container : verdict.killed()) {
+      RMContainer victim = container.attachment(RMContainer.class);
+      Guard.survive(
+          victim, () -> parts.containers().preempt(victim, SchedulerUtils.PREEMPTED_CONTAINER));
+    }
+  }
+
+  private static void warn(Container container, boolean stands) {
+    Set<ContainerId> ids = Objects.requireNonNull(YarnAttempt.of(container.application())).warned;
+    ContainerId id = container.attachment(RMContainer.class).getContainerId();
+    if (stands) {
+      ids.add(id);
+    } else {
+      ids.remove(id);
+    }
+  }
+
+  private void explainWaitingMasters() {
+    if (toExplain.isEmpty()) {
+      parts
+          .guard()
+          .run(
+              () ->
+                  cluster.applications().stream()
+                      .filter(Chores::waitsForMaster)
+                      .forEach(toExplain::add));
+    }
+    long start = System.nanoTime();
+    while (!toExplain.isEmpty() && System.nanoTime() - start < EXPLAINING_NANOS) {
+      Application application = toExplain.remove();
+      parts.guard().run(() -> explain(cluster, application));
+    }
+  }
+
+  private void refreshIfChanged() {
+    SchedulerOptions options = parts.queues().settings().options();
+    long now = cluster.clock().millis();
+    if (!options.autoRefresh()
+        || Math.abs(now - lastLookAtFileMs) < options.autoRefreshIntervalMs()) {
+      return;
+    }
+    lastLookAtFileMs = now;
+    try {
+      if (parts.loader().hasChanged(parts.context().getYarnConfiguration())) {
+        parts.context().getRMAdminService().refreshQueues();
+      }
+    } catch (IOException | YarnException e) {
+      LOG.warn("{} has changed, but cannot be used. {}", ConfigReader.FILE_NAME, e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,252 @@
+package io.rebound.yarn;
+
+import io.rebound.core.Ask;
+import io.rebound.core.Cluster;
+import io.rebound.core.Container;
+import io.rebound.core.Locality;
+import io.rebound.core.Partition;
+import io.rebound.core.Placement;
+import io.rebound.core.Request;
+import io.rebound.core.amount.Amount;
+import io.rebound.yarn.metrics.Amounts;
+import io.rebound.yarn.metrics.Figures.Total;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.yarn.api.records.ContainerExitStatus;
+import org.apache.hadoop.yarn.api.records.ContainerId;
+import org.apache.hadoop.yarn.api.records.ContainerStatus;
+import org.apache.hadoop.yarn.api.records.ExecutionType;
+import org.apache.hadoop.yarn.api.records.Resource;
+import org.apache.hadoop.yarn.api.records.SchedulingRequest;
+import org.apache.hadoop.yarn.server.api.protocolrecords.NMContainerStatus;
+import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
+import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
+import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerEventType;
+import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerImpl;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.NodeType;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerApplicationAttempt.AMState;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerNode;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerUtils;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.constraint.InvalidAllocationTagsQueryException;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.constraint.PlacementConstraintsUtil;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.placement.AppPlacementAllocator;
+import org.apache.hadoop.yarn.server.scheduler.SchedulerRequestKey;
+
+/** Keeps YARN's containers and the core's in step. All of it runs under the scheduler's lock. */
+final class Containers {
+  private final ReboundScheduler scheduler;
+  private final RMContext context;
+  private final Cluster cluster;
+
+  Containers(ReboundScheduler scheduler, RMContext context, Cluster cluster) {
+    this.scheduler = scheduler;
+    this.context = context;
+    this.cluster = cluster;
+  }
+
+  /**
+   * Hands a placement to YARN. If that fails the ask is dropped, or it would fail on every node.
+   */
+  void launch(Placement placement) {
+    Container placed = placement.container();
+    if (!Guard.survive(placed, () -> start(placement))) {
+      cluster.vacate(placed);
+      cluster.ask(placed.application(), placement.ask().key(), Request.NOTHING);
+    }
+  }
+
+  /** Places one container on the node that YARN's placement processor has chosen for it. */
+  boolean launchOn(YarnAttempt attempt, SchedulingRequest request, YarnNode node) {
+    if (attempt.isStopped() || !meetsConstraints(attempt, request, node)) {
+      return false;
+    }
+    SchedulerRequestKey key = SchedulerRequestKey.create(request);
+    String label =
+        attempt.core.queue().spec().mayUse(node.getPartition())
+            ? node.getPartition()
+            : Partition.DEFAULT;
+    Ask ask =
+        attempt.asks.state(
+            key,
+            Request.anywhere(label, Amounts.of(request.getResourceSizing().getResources()), 1));
+    Placement placement = ask == null ? null : cluster.placeOn(ask, node.core);
+    attempt.asks.copy(key);
+    if (placement != null) {
+      RMContainerImpl container = attempt.newContainer(node, key, placement.container(), label);
+      container.setAllocationTags(Set.copyOf(request.getAllocationTags()));
+      node.link(container, placement.container());
+      attempt.start(container, node, null);
+      count(Total.ALLOCATED, attempt, node);
+    }
+    return placement != null;
+  }
+
+  /** Takes in a container that a node reports after a restart. */
+  void recover(NMContainerStatus status, YarnNode node) {
+    scheduler.recoverContainersOnNode(List.of(status), node.getRMNode());
+    RMContainer container = scheduler.getRMContainer(status.getContainerId());
+    YarnAttempt attempt = scheduler.getCurrentAttemptForContainer(status.getContainerId());
+    if (container != null && attempt != null) {
+      track(container);
+      cluster.resumeAttempt(attempt.core);
+      count(Total.ALLOCATED, attempt, node);
+    }
+  }
+
+  /** Makes the ledger hold what YARN says of a container. An opportunistic one takes no room. */
+  void track(RMContainer container) {
+    ContainerId id = container.getContainerId();
+    YarnNode node = scheduler.getSchedulerNode(container.getNodeId());
+    YarnAttempt attempt = scheduler.getCurrentAttemptForContainer(id);
+    if (node == null || attempt == null) {
+      return;
+    }
+    Container tracked = node.container(id);
+    Amount size = Amounts.of(container.getAllocatedResource());
+    if (container.getExecutionType() != ExecutionType.GUARANTEED) {
+      node.vacate(id);
+    } else if (tracked != null) {
+      cluster.resize(tracked, size);
+    } else if (node.isValidContainer(id)) {
+      int priority = container.getAllocatedPriority().getPriority();
+      node.link(
+          container,
+          cluster.adopt(
+              attempt.core,
+              node.core,
+              size,
+              container.isAMContainer(),
+              priority,
+              container.getCreationTime()));
+    }
+  }
+
+  /** Ends a container that has not ended by itself. */
+  void end(RMContainer container, String reason, RMContainerEventType event) {
+    scheduler.completedContainer(
+        container,
+        SchedulerUtils.createAbnormalContainerStatus(container.getContainerId(), reason),
+        event);
+  }
+
+  void preempt(RMContainer container, String reason) {
+    scheduler.completedContainer(
+        container,
+        SchedulerUtils.createPreemptedContainerStatus(container.getContainerId(), reason),
+        RMContainerEventType.KILL);
+  }
+
+  /** Takes a live, guaranteed container off the books. */
+  void completed(RMContainer container, ContainerStatus status, RMContainerEventType event) {
+    YarnAttempt attempt = scheduler.getCurrentAttemptForContainer(container.getContainerId());
+    YarnNode node = scheduler.getSchedulerNode(container.getNodeId());
+    if (attempt != null) {
+      try {
+        attempt.finish(
+            container,
+            status,
+            event,
+            node == null ? container.getNodeLabelExpression() : node.getPartition());
+        attempt.asks.forgetIncreaseOf(container);
+      } finally {
+        free(container);
+      }
+      if (node != null) {
+        count(Total.RELEASED, attempt, node);
+      }
+      if (status.getExitStatus() == ContainerExitStatus.PREEMPTED) {
+        countPreemption(container, attempt.getQueue().getMetrics());
+      }
+    }
+  }
+
+  /** Takes the container off its queue at once, and off its node if it was never launched there. */
+  void free(RMContainer container) {
+    YarnNode node = scheduler.getSchedulerNode(container.getNodeId());
+    if (node != null) {
+      Container tracked = node.container(container.getContainerId());
+      if (tracked != null) {
+        cluster.release(tracked);
+      }
+      node.releaseContainer(container.getContainerId(), false);
+    }
+  }
+
+  private void start(Placement placement) {
+    Ask ask = placement.ask();
+    YarnAttempt attempt = Objects.requireNonNull(YarnAttempt.of(ask.application()));
+    YarnNode node = YarnNode.of(placement.container().node());
+    SchedulerRequestKey key = ask.attachment(SchedulerRequestKey.class);
+    AppPlacementAllocator<SchedulerNode> books =
+        attempt.getAppSchedulingInfo().getAppPlacementAllocator(key);
+    RMContainerImpl container =
+        attempt.newContainer(
+            node, key, placement.container(), books.getPrimaryRequestedNodePartition());
+    if (books.getSchedulingRequest() != null) {
+      container.setAllocationTags(books.getSchedulingRequest().getAllocationTags());
+    }
+    NodeType type = levelOf(placement.locality());
+    // YARN files an increase under the bare host, also where node names carry their port.
+    if (key.getContainerToUpdate() != null && !books.canAllocate(type, node)) {
+      type = NodeType.OFF_SWITCH;
+    }
+    node.link(container, placement.container());
+    attempt.start(container, node, type);
+    count(Total.ALLOCATED, attempt, node);
+    count(totalOf(placement.locality()), attempt, node);
+    if (ask.isMaster()) {
+      attempt.updateAMContainerDiagnostics(AMState.ASSIGNED, null);
+    }
+  }
+
+  private boolean meetsConstraints(YarnAttempt attempt, SchedulingRequest request, YarnNode node) {
+    try {
+      return PlacementConstraintsUtil.canSatisfyConstraints(
+          attempt.getApplicationId(),
+          request,
+          node,
+          context.getPlacementConstraintManager(),
+          context.getAllocationTagsManager());
+    } catch (InvalidAllocationTagsQueryException malformed) {
+      return false;
+    }
+  }
+
+  private static void count(Total total, YarnAttempt attempt, YarnNode node) {
+    YarnQueue.of(attempt.core)
+        .getMetrics()
+        .count(total, node.core.partition().label(), attempt.getUser());
+  }
+
+  private static void countPreemption(RMContainer container, QueueMetrics metrics) {
+    Resource size = container.getAllocatedResource();
+    long millis = container.getFinishTime() - container.getCreationTime();
+    metrics.preemptContainer();
+    metrics.updatePreemptedResources(size);
+    metrics.updatePreemptedForCustomResources(size);
+    metrics.updatePreemptedMemoryMBSeconds(
+        TimeUnit.MILLISECONDS.toSeconds(size.getMemorySize() * millis));
+    metrics.updatePreemptedVcoreSeconds(
+        TimeUnit.MILLISECONDS.toSeconds(size.getVirtualCores() * millis));
+    metrics.updatePreemptedSecondsForCustomResources(size, TimeUnit.MILLISECONDS.toSeconds(millis));
+  }
+
+  private static NodeType levelOf(Locality locality) {
+    return switch (locality) {
+      case HOST -> NodeType.NODE_LOCAL;
+      case RACK -> NodeType.RACK_LOCAL;
+      case ANYWHERE -> NodeType.OFF_SWITCH;
+    };
+  }
+
+  private static Total totalOf(Locality locality) {
+    return switch (locality) {
+      case HOST -> Total.NODE_LOCAL;
+      case RACK -> Total.RACK_LOCAL;
+      case ANYWHERE -> Total.OFF_SWITCH;
+    };
+  }
+}

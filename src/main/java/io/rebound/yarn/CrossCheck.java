@@ -1,0 +1,89 @@
+package io.rebound.yarn;
+
+import io.rebound.core.Application;
+import io.rebound.core.Cluster;
+import io.rebound.core.Container;
+import io.rebound.core.Node;
+import io.rebound.core.Partition;
+import io.rebound.core.Queue;
+import io.rebound.core.amount.Amount;
+import io.rebound.yarn.metrics.Amounts;
+import io.rebound.yarn.metrics.Figures;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.yarn.api.records.ContainerId;
+import org.apache.hadoop.yarn.api.records.ResourceRequest;
+import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.ResourceUsage;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.common.PendingAsk;
+import org.apache.hadoop.yarn.server.scheduler.SchedulerRequestKey;
+
+/** Compares the ledger with YARN's own books and with the metrics. Runs under the lock. */
+final class CrossCheck {
+  private final List<String> differences = new ArrayList<>();
+
+  private CrossCheck() {}
+
+  static List<String> of(Cluster cluster, ReboundScheduler scheduler) {
+    CrossCheck check = new CrossCheck();
+    check.compare("the number of nodes", cluster.nodes().size(), scheduler.getNumClusterNodes());
+    check.compare(
+        "the number of applications",
+        cluster.applications().size(),
+        scheduler.getSchedulerApplications().size());
+    cluster.nodes().forEach(check::node);
+    cluster.applications().forEach(check::application);
+    cluster.queues().forEach(queue -> check.queue(queue, cluster));
+    return check.differences;
+  }
+
+  private void node(Node node) {
+    YarnNode yarn = YarnNode.of(node);
+    compare("the size of node " + node, node.total(), Amounts.of(yarn.getTotalResource()));
+    compare(
+        "the room taken on node " + node, node.occupied(), Amounts.of(yarn.getAllocatedResource()));
+    compare("the label of node " + node, node.partition().label(), yarn.getPartition());
+  }
+
+  private void application(Application application) {
+    YarnAttempt attempt = YarnAttempt.of(application);
+    if (attempt == null) {
+      return;
+    }
+    ResourceUsage usage = attempt.getAppAttemptResourceUsage();
+    compare(
+        "the use of " + application,
+        application.used(),
+        Amounts.of(usage.getAllUsed()).plus(Amounts.of(usage.getAllReserved())));
+    Amount wanted = Amount.ZERO;
+    for (SchedulerRequestKey key : attempt.getSchedulerKeys()) {
+      PendingAsk ask = attempt.getPendingAsk(key, ResourceRequest.ANY);
+      wanted = wanted.plus(Amounts.of(ask.getPerAllocationResource()).times(ask.getCount()));
+    }
+    compare("the asks of " + application, application.wanted(), wanted);
+    for (Container container : application.containers()) {
+      ContainerId id = container.attachment(RMContainer.class).getContainerId();
+      if (attempt.getRMContainer(id) == null) {
+        differences.add("The ledger charges " + id + ", which YARN has ended.");
+      }
+    }
+  }
+
+  private void queue(Queue queue, Cluster cluster) {
+    Map<String, Figures> figures = queue.attachment(YarnQueue.class).getMetrics().figuresByLabel();
+    for (Partition partition : cluster.partitions()) {
+      Figures there = figures.get(partition.label());
+      compare(
+          "the use of " + queue + " in " + partition,
+          queue.account(partition).used(),
+          there == null ? Amount.ZERO : there.used());
+    }
+  }
+
+  private void compare(String what, Object ledger, Object yarn) {
+    if (!ledger.equals(yarn)) {
+      differences.add("For " + what + " the ledger has " + ledger + " and YARN has " + yarn + ".");
+    }
+  }
+}

@@ -1,0 +1,162 @@
+package io.rebound.yarn;
+
+import io.rebound.core.Cluster;
+import io.rebound.core.Node;
+import io.rebound.core.Partition;
+import io.rebound.yarn.metrics.Amounts;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.hadoop.yarn.api.records.NodeAttribute;
+import org.apache.hadoop.yarn.api.records.NodeId;
+import org.apache.hadoop.yarn.api.records.NodeState;
+import org.apache.hadoop.yarn.api.records.ResourceOption;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.server.api.protocolrecords.NMContainerStatus;
+import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
+import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
+import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerEventType;
+import org.apache.hadoop.yarn.server.resourcemanager.rmnode.RMNode;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.ClusterNodeTracker;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Nodes joining, changing and leaving. All of it runs under the scheduler's lock. */
+final class Nodes {
+  private final ReboundScheduler scheduler;
+  private final RMContext context;
+  private final ClusterNodeTracker<YarnNode> tracker;
+  private final Cluster cluster;
+  private final YarnQueues queues;
+  private final Containers containers;
+  private final boolean portInName;
+
+  Nodes(
+      ReboundScheduler scheduler,
+      RMContext context,
+      Cluster cluster,
+      YarnQueues queues,
+      Containers containers) {
+    this.scheduler = scheduler;
+    this.context = context;
+    this.tracker = scheduler.getNodeTracker();
+    this.cluster = cluster;
+    this.queues = queues;
+    this.containers = containers;
+    portInName =
+        context
+            .getYarnConfiguration()
+            .getBoolean(
+                YarnConfiguration.RM_SCHEDULER_INCLUDE_PORT_IN_NODE_NAME,
+                YarnConfiguration.DEFAULT_RM_SCHEDULER_USE_PORT_FOR_NODE_NAME);
+  }
+
+  void add(RMNode rmNode, @Nullable List<NMContainerStatus> running) {
+    if (tracker.exists(rmNode.getNodeID())) {
+      return;
+    }
+    YarnNode node = new YarnNode(rmNode, portInName, cluster);
+    tracker.addNode(node);
+    context.getNodeLabelManager().activateNode(node.getNodeID(), node.getTotalResource());
+    if (context.getNodeAttributesManager() != null) {
+      context.getNodeAttributesManager().refreshNodeAttributesToScheduler(node.getNodeID());
+    }
+    joined(node.core.partition());
+    if (running != null) {
+      running.forEach(
+          status -> Guard.survive(status.getContainerId(), () -> containers.recover(status, node)));
+    }
+  }
+
+  void remove(RMNode rmNode) {
+    YarnNode node = tracker.getNode(rmNode.getNodeID());
+    if (node == null) {
+      return;
+    }
+    context.getNodeLabelManager().deactivateNode(node.getNodeID());
+    for (RMContainer container : node.getCopiedListOfRunningContainers()) {
+      Guard.survive(
+          container,
+          () -> {
+            containers.end(container, SchedulerUtils.LOST_CONTAINER, RMContainerEventType.KILL);
+            node.releaseContainer(container.getContainerId(), true);
+          });
+    }
+    tracker.removeNode(node.getNodeID());
+    cluster.removeNode(node.core);
+    queues.publish(node.core.partition());
+  }
+
+  void resize(RMNode rmNode, ResourceOption option) {
+    scheduler.updateNodeResource(rmNode, option);
+    YarnNode node = tracker.getNode(rmNode.getNodeID());
+    if (node != null) {
+      cluster.resizeNode(node.core, Amounts.of(node.getTotalResource()));
+      queues.publish(node.core.partition());
+    }
+  }
+
+  void relabel(NodeId id, @Nullable Set<String> labels) {
+    YarnNode node = tracker.getNode(id);
+    String label =
+        labels == null || labels.isEmpty() ? Partition.DEFAULT : labels.iterator().next();
+    if (node == null || label.equals(node.getPartition())) {
+      return;
+    }
+    Partition from = node.core.partition();
+    // The tracker files a node under its label, and would not find it again under another.
+    tracker.removeNode(id);
+    node.updateLabels(label.isEmpty() ? Set.of() : Set.of(label));
+    tracker.addNode(node);
+    cluster.relabelNode(node.core, label);
+    for (RMContainer container : node.getCopiedListOfRunningContainers()) {
+      YarnAttempt attempt = scheduler.getCurrentAttemptForContainer(container.getContainerId());
+      if (attempt != null) {
+        attempt.relabel(container, from.label(), label);
+      }
+    }
+    queues.publish(from);
+    joined(node.core.partition());
+  }
+
+  void setAttributes(String host, Set<NodeAttribute> attributes) {
+    for (YarnNode node : tracker.getNodesByResourceName(host)) {
+      node.updateNodeAttributes(new HashSet<>(attributes));
+    }
+  }
+
+  /** Places containers on a node whose report YARN has just taken in. */
+  void heartbeat(RMNode rmNode) {
+    YarnNode node = tracker.getNode(rmNode.getNodeID());
+    if (node == null) {
+      return;
+    }
+    boolean leaving = rmNode.getState() == NodeState.DECOMMISSIONING;
+    cluster.setIntake(node.core, leaving ? Node.Intake.DECOMMISSIONING : Node.Intake.OPEN);
+    if (mayPlace()) {
+      cluster.heartbeat(node.core, containers::launch);
+    }
+  }
+
+  /** After a restart, nodes get some time to report what runs before anything is added or taken. */
+  boolean mayPlace() {
+    return !context.isWorkPreservingRecoveryEnabled()
+        || context.isSchedulerReadyForAllocatingContainers();
+  }
+
+  private void joined(Partition partition) {
+    if (!partition.isDefault()) {
+      cluster.setShared(partition.label(), isShared(partition.label()));
+    }
+    queues.publish(partition);
+  }
+
+  private boolean isShared(String label) {
+    try {
+      return !context.getNodeLabelManager().isExclusiveNodeLabel(label);
+    } catch (IOException labelRemovedMeanwhile) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,71 @@
+package io.rebound.yarn;
+
+import io.rebound.config.ClusterFacts;
+import io.rebound.config.Settings;
+import io.rebound.core.Cluster;
+import io.rebound.yarn.metrics.Sources;
+import java.io.IOException;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.security.Groups;
+import org.apache.hadoop.service.Service;
+import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
+
+/** The core and the adapter's parts around it, put together. */
+record Parts(
+    RMContext context,
+    Guard guard,
+    Cluster cluster,
+    Sources sources,
+    Access access,
+    QueueFileLoader loader,
+    YarnQueues queues,
+    CreatedQueues created,
+    Submissions submissions,
+    Applications applications,
+    Containers containers,
+    Nodes nodes) {
+
+  static Parts assemble(
+      ReboundScheduler scheduler,
+      RMContext context,
+      Guard guard,
+      Configuration conf,
+      ClusterFacts facts)
+      throws IOException {
+    QueueFileLoader loader = new QueueFileLoader(context, guard);
+    Settings settings = loader.start(conf, facts);
+    Cluster cluster = new Cluster(settings.spec(), clockOf(scheduler), new Bookkeeper());
+    Sources sources = new Sources();
+    Access access = new Access(conf);
+    YarnQueues queues = new YarnQueues(settings, cluster, access, sources, context);
+    queues.apply(settings);
+    CreatedQueues created = new CreatedQueues(cluster, queues);
+    QueueMapper mapper =
+        new QueueMapper(
+            queues,
+            Groups.getUserToGroupsMappingService(conf),
+            () -> scheduler.isInState(Service.STATE.STARTED));
+    context.getQueuePlacementManager().updateRules(List.of(mapper));
+    Containers containers = new Containers(scheduler, context, cluster);
+    return new Parts(
+        context,
+        guard,
+        cluster,
+        sources,
+        access,
+        loader,
+        queues,
+        created,
+        new Submissions(scheduler, context, cluster, queues, created, mapper, access),
+        new Applications(scheduler, context, cluster, queues, created, containers),
+        containers,
+        new Nodes(scheduler, context, cluster, queues, containers));
+  }
+
+  private static InstantSource clockOf(ReboundScheduler scheduler) {
+    return () -> Instant.ofEpochMilli(scheduler.getClock().getTime());
+  }
+}

@@ -1,0 +1,453 @@
+package io.rebound.yarn;
+
+import io.rebound.config.ClusterFacts;
+import io.rebound.config.QueueSettings;
+import io.rebound.config.Settings;
+import io.rebound.core.Application;
+import io.rebound.core.Cluster;
+import io.rebound.core.amount.Amount;
+import io.rebound.core.amount.Calculator;
+import io.rebound.snapshot.ClusterSource;
+import io.rebound.web.WebSetup;
+import io.rebound.yarn.metrics.Amounts;
+import java.io.IOException;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.thirdparty.com.google.common.util.concurrent.SettableFuture;
+import org.apache.hadoop.util.VersionInfo;
+import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.api.records.ContainerId;
+import org.apache.hadoop.yarn.api.records.ContainerStatus;
+import org.apache.hadoop.yarn.api.records.Priority;
+import org.apache.hadoop.yarn.api.records.QueueACL;
+import org.apache.hadoop.yarn.api.records.QueueInfo;
+import org.apache.hadoop.yarn.api.records.QueueUserACLInfo;
+import org.apache.hadoop.yarn.api.records.Resource;
+import org.apache.hadoop.yarn.api.records.ResourceRequest;
+import org.apache.hadoop.yarn.api.records.ResourceSizing;
+import org.apache.hadoop.yarn.api.records.SchedulingRequest;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.exceptions.YarnException;
+import org.apache.hadoop.yarn.proto.YarnServiceProtos.SchedulerResourceTypes;
+import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
+import org.apache.hadoop.yarn.server.resourcemanager.recovery.RMStateStore;
+import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMApp;
+import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMAppImpl;
+import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
+import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerEventType;
+import org.apache.hadoop.yarn.server.resourcemanager.rmnode.RMNode;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.AbstractYarnScheduler;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.Allocation;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.ContainerUpdates;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerApplication;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerApplicationAttempt;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerNode;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.AppAddedSchedulerEvent;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.SchedulerEvent;
+import org.apache.hadoop.yarn.util.resource.DefaultResourceCalculator;
+import org.apache.hadoop.yarn.util.resource.DominantResourceCalculator;
+import org.apache.hadoop.yarn.util.resource.ResourceCalculator;
+import org.apache.hadoop.yarn.util.resource.ResourceUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The scheduler that a ResourceManager runs: set {@code yarn.resourcemanager.scheduler.class} to
+ * this class. Its name is stable; its methods, like every other class of Rebound, are internal.
+ */
+public final class ReboundScheduler extends AbstractYarnScheduler<YarnAttempt, YarnNode>
+    implements ClusterSource {
+  /** Only 3.5.0 has it. It trims asks by the containers that the master has not yet collected. */
+  private static final @Nullable MethodHandle AUTO_CORRECT =
+      Release.optional(
+          type ->
+              MethodHandles.lookup()
+                  .findVirtual(ReboundScheduler.class, "autoCorrectContainerAllocation", type),
+          List.class,
+          SchedulerApplicationAttempt.class);
+
+  private final Guard guard = new Guard(writeLock);
+  private Parts parts;
+  private Chores chores;
+  private ResourceCalculator calculator;
+  private boolean autoCorrects;
+
+  public ReboundScheduler() {
+    super(ReboundScheduler.class.getName());
+  }
+
+  // Life cycle. Recovery sends events before the start, so everything is built in serviceInit.
+
+  @Override
+  public void setRMContext(RMContext context) {
+    rmContext = context;
+  }
+
+  @Override
+  public void serviceInit(Configuration conf) throws Exception {
+    Release.check(VersionInfo.getVersion());
+    applications = new ConcurrentHashMap<>();
+    minimumAllocation = getMinimumAllocation();
+    initMaximumResourceCapability(getMaximumAllocation());
+    parts =
+        Parts.assemble(
+            this,
+            rmContext,
+            guard,
+            conf,
+            ClusterFacts.ofCluster(minimumAllocation, getMaximumAllocation(), null));
+    chores = new Chores(parts);
+    calculator =
+        parts.cluster().spec().calculator() == Calculator.MEMORY
+            ? new DefaultResourceCalculator()
+            : new DominantResourceCalculator();
+    autoCorrects =
+        conf.getBoolean(YarnConfiguration.RM_SCHEDULER_AUTOCORRECT_CONTAINER_ALLOCATION, false);
+    updateInterval = chores.intervalMs();
+    WebSetup.install(conf);
+    super.serviceInit(conf);
+  }
+
+  @Override
+  protected void serviceStop() throws Exception {
+    super.serviceStop();
+    if (parts != null) {
+      parts.sources().unregisterAll();
+    }
+  }
+
+  /** {@code yarn rmadmin -refreshQueues}. The base's version would start stock's monitors. */
+  @Override
+  public void reinitialize(Configuration conf, RMContext context) throws IOException {
+    Resource maximum = ResourceUtils.fetchMaximumAllocationFromConfig(conf);
+    // The label store is read only at the start, which a failover makes after this call.
+    Set<String> labels =
+        isInState(STATE.STARTED)
+            ? rmContext.getNodeLabelManager().getClusterNodeLabelNames()
+            : null;
+    parts
+        .loader()
+        .refresh(
+            conf,
+            ClusterFacts.ofCluster(minimumAllocation, maximum, labels),
+            parts.cluster(),
+            parts.queues());
+    refreshMaximumAllocation(maximum);
+  }
+
+  @Override
+  public void update() {
+    chores.run();
+    updateInterval = chores.intervalMs();
+  }
+
+  /** The ResourceManager recovers a scheduler by events, and never calls this. */
+  @Override
+  public void recover(RMStateStore.RMState state) {}
+
+  // Events
+
+  @Override
+  public void handle(SchedulerEvent event) {
+    Runnable work = () -> guard.run(() -> Events.dispatch(event, this, parts));
+    if (event instanceof AppAddedSchedulerEvent added && added.getIsAppRecovering()) {
+      // With application.fail-fast the operator wants a missing queue to stop the start.
+      work.run();
+    } else {
+      Guard.survive(event, work);
+    }
+  }
+
+  void takeReport(RMNode node) {
+    setLastNodeUpdateTime(getClock().getTime());
+    nodeUpdate(node);
+  }
+
+  void undoIncrease(ContainerId id) {
+    getCurrentAttemptForContainer(id).locked(() -> rollbackContainerUpdate(id));
+    getCurrentAttemptForContainer(id).asks.copyAll();
+  }
+
+  /** Completions repeat, and one that does must not restore the container's ask a second time. */
+  @Override
+  public void completedContainer(
+      @Nullable RMContainer container, ContainerStatus status, RMContainerEventType event) {
+    if (container == null) {
+      return;
+    }
+    guard.run(
+        () -> {
+          if (getRMContainer(container.getContainerId()) == null) {
+            parts.containers().free(container);
+          } else {
+            Guard.survive(container, () -> super.completedContainer(container, status, event));
+          }
+        });
+  }
+
+  @Override
+  protected void completedContainerInternal(
+      RMContainer container, ContainerStatus status, RMContainerEventType event) {
+    parts.containers().completed(container, status, event);
+  }
+
+  @Override
+  public void killContainer(RMContainer container) {
+    parts.containers().preempt(container, "Container killed to make room on its node");
+  }
+
+  // What an ApplicationMaster calls
+
+  /** Never places: the ResourceManager asks for a master through it, and expects no answer yet. */
+  @Override
+  public Allocation allocate(
+      ApplicationAttemptId id,
+      List<ResourceRequest> asks,
+      @Nullable List<SchedulingRequest> constrainedAsks,
+      List<ContainerId> releases,
+      @Nullable List<String> blacklistAdditions,
+      @Nullable List<String> blacklistRemovals,
+      ContainerUpdates updates) {
+    YarnAttempt attempt = getApplicationAttempt(id);
+    if (attempt == null || !attempt.getApplicationAttemptId().equals(id)) {
+      return EMPTY_ALLOCATION;
+    }
+    List<SchedulingRequest> constrained = orNone(constrainedAsks);
+    normalize(asks, constrained, attempt.getQueueName());
+    Amount room =
+        guard.get(
+            () -> {
+              resize(attempt, updates);
+              releaseContainers(releases, attempt);
+              if (attempt.isStopped()) {
+                return Amount.ZERO;
+              }
+              if (autoCorrects) {
+                attempt.locked(() -> Release.call(AUTO_CORRECT, this, asks, attempt));
+              }
+              attempt.asks.update(asks, constrained);
+              attempt.asks.updateBlacklist(orNone(blacklistAdditions), orNone(blacklistRemovals));
+              if (!asks.isEmpty() && attempt.core.stage() != Application.Stage.RUNNING) {
+                Guard.survive(id, () -> Chores.explain(parts.cluster(), attempt.core));
+              }
+              return parts.cluster().headroom(attempt.core);
+            });
+    // Minting the containers' tokens is the dear part, and needs the lock only for a resize.
+    Resource headroom = Amounts.toResource(room);
+    return attempt.hasResizes()
+        ? guard.get(() -> attempt.pull(headroom, minimumAllocation, parts.containers()::track))
+        : attempt.pull(headroom, minimumAllocation, null);
+  }
+
+  @Override
+  public boolean placementConstraintEnabled() {
+    return true;
+  }
+
+  @Override
+  public boolean attemptAllocationOnNode(
+      SchedulerApplicationAttempt attempt, SchedulingRequest request, SchedulerNode node) {
+    return guard.get(
+        () ->
+            parts.nodes().mayPlace()
+                && parts.containers().launchOn((YarnAttempt) attempt, request, (YarnNode) node));
+  }
+
+  private void normalize(
+      List<ResourceRequest> asks, List<SchedulingRequest> constrained, String queue) {
+    if (asks.isEmpty() && constrained.isEmpty()) {
+      return;
+    }
+    Resource maximum = getMaximumResourceCapability(queue);
+    asks.forEach(ask -> ask.setCapability(getNormalizedResource(ask.getCapability(), maximum)));
+    for (SchedulingRequest request : constrained) {
+      ResourceSizing sizing = request.getResourceSizing();
+      if (sizing != null && sizing.getResources() != null) {
+        sizing.setResources(getNormalizedResource(sizing.getResources(), maximum));
+      }
+    }
+  }
+
+  private void resize(YarnAttempt attempt, ContainerUpdates updates) {
+    boolean none =
+        updates.getIncreaseRequests().isEmpty()
+            && updates.getDecreaseRequests().isEmpty()
+            && updates.getPromotionRequests().isEmpty()
+            && updates.getDemotionRequests().isEmpty();
+    if (!none && !attempt.isStopped()) {
+      try {
+        attempt.locked(() -> handleContainerUpdates(attempt, updates));
+      } finally {
+        attempt.asks.copyAll();
+      }
+    }
+  }
+
+  private static <T> List<T> orNone(@Nullable List<T> list) {
+    return list == null ? List.of() : list;
+  }
+
+  // What a client calls about an application
+
+  @Override
+  public Priority checkAndGetApplicationPriority(
+      @Nullable Priority requested, UserGroupInformation user, String queue, ApplicationId id)
+      throws YarnException {
+    return parts.submissions().check(requested, user, queue, id);
+  }
+
+  @Override
+  public Priority updateApplicationPriority(
+      Priority requested,
+      ApplicationId id,
+      SettableFuture<Object> stored,
+      UserGroupInformation user)
+      throws YarnException {
+    SchedulerApplication<YarnAttempt> application = applications.get(id);
+    RMApp app = rmContext.getRMApps().get(id);
+    if (application == null || app == null) {
+      throw new YarnException(
+          "Cannot change the priority of " + id + ": it is not in the scheduler");
+    }
+    QueueSettings queue = ((YarnQueue) application.getQueue()).description().settings();
+    Priority priority =
+        parts
+            .access()
+            .priority(requested, user, queue, getMaxClusterLevelAppPriority().getPriority());
+    if (priority.equals(application.getPriority())) {
+      stored.set(priority);
+      return priority;
+    }
+    app.getApplicationSubmissionContext().setPriority(priority);
+    rmContext
+        .getStateStore()
+        .updateApplicationStateSynchronously(Applications.stateOf(app), false, stored);
+    guard.run(() -> parts.applications().setPriority(id, priority));
+    return priority;
+  }
+
+  /** What 3.5.0 calls. */
+  @SuppressWarnings("MissingOverride") // It overrides nothing in older releases.
+  public long checkAndGetApplicationLifetime(String queue, long seconds, RMAppImpl app) {
+    return checkAndGetApplicationLifetime(queue, seconds);
+  }
+
+  /** What older releases call. */
+  public long checkAndGetApplicationLifetime(String queue, long seconds) {
+    return parts.submissions().lifetime(queue, seconds);
+  }
+
+  @Override
+  public void preValidateMoveApplication(ApplicationId id, String queue) throws YarnException {
+    guard.get(() -> parts.applications().checkMove(id, queue));
+  }
+
+  @Override
+  public String moveApplication(ApplicationId id, String queue) throws YarnException {
+    return guard.get(() -> parts.applications().move(id, queue));
+  }
+
+  // What anyone asks about queues. None of it takes the lock.
+
+  @Override
+  public QueueInfo getQueueInfo(String name, boolean includeChildQueues, boolean recursive)
+      throws IOException {
+    YarnQueue queue = parts.queues().find(name);
+    if (queue == null) {
+      throw new IOException(
+          StringUtils.capitalize(parts.queues().whyNotFound(String.valueOf(name))));
+    }
+    return queue.getQueueInfo(includeChildQueues, recursive);
+  }
+
+  @Override
+  public List<QueueUserACLInfo> getQueueUserAclInfo() {
+    try {
+      return parts.queues().root().getQueueUserAclInfo(UserGroupInformation.getCurrentUser());
+    } catch (IOException nobody) {
+      return List.of();
+    }
+  }
+
+  @Override
+  public boolean checkAccess(UserGroupInformation user, QueueACL acl, @Nullable String queue) {
+    return parts
+        .access()
+        .allows(user, acl, queue == null ? Settings.ROOT : queue, parts.queues().settings());
+  }
+
+  @Override
+  public @Nullable List<ApplicationAttemptId> getAppsInQueue(String name) {
+    YarnQueue queue = parts.queues().find(name);
+    if (queue == null) {
+      return null;
+    }
+    return applications.values().stream()
+        .map(SchedulerApplication::getCurrentAppAttempt)
+        .filter(attempt -> attempt != null && ((YarnQueue) attempt.getQueue()).isWithin(queue))
+        .map(YarnAttempt::getApplicationAttemptId)
+        .sorted()
+        .collect(Collectors.toCollection(ArrayList::new));
+  }
+
+  @Override
+  public Resource getMaximumResourceCapability(@Nullable String name) {
+    YarnQueue queue = parts.queues().find(name);
+    Resource ofCluster = getMaximumResourceCapability();
+    return queue == null || queue.description().settings().maximumAllocation().isEmpty()
+        ? ofCluster
+        : Amounts.toResource(
+            queue.description().settings().maximumAllocation(Amounts.of(ofCluster)));
+  }
+
+  @Override
+  public long getMaximumApplicationLifetime(String name) {
+    YarnQueue queue = parts.queues().find(name);
+    return queue == null ? -1 : queue.description().settings().lifetimes().maximumSeconds();
+  }
+
+  @Override
+  public QueueMetrics getRootQueueMetrics() {
+    return parts.queues().root().getMetrics();
+  }
+
+  @Override
+  public int getNumClusterNodes() {
+    return nodeTracker.nodeCount();
+  }
+
+  @Override
+  public ResourceCalculator getResourceCalculator() {
+    return calculator;
+  }
+
+  @Override
+  public EnumSet<SchedulerResourceTypes> getSchedulingResourceTypes() {
+    return calculator instanceof DominantResourceCalculator
+        ? EnumSet.of(SchedulerResourceTypes.MEMORY, SchedulerResourceTypes.CPU)
+        : EnumSet.of(SchedulerResourceTypes.MEMORY);
+  }
+
+  // What Rebound's own routes read
+
+  @Override
+  public <T> T read(Function<Cluster, T> reader) {
+    return guard.get(() -> reader.apply(parts.cluster()));
+  }
+
+  @Override
+  public List<String> differencesFromYarn() {
+    return read(cluster -> CrossCheck.of(cluster, this));
+  }
+}

@@ -1,0 +1,328 @@
+package io.rebound.yarn;
+
+import io.rebound.core.Application;
+import io.rebound.core.Cluster;
+import io.rebound.core.Container;
+import io.rebound.core.Node;
+import io.rebound.core.Partition;
+import io.rebound.core.amount.Amount;
+import io.rebound.yarn.metrics.Amounts;
+import io.rebound.yarn.metrics.Standing;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
+import org.apache.hadoop.yarn.api.records.ApplicationResourceUsageReport;
+import org.apache.hadoop.yarn.api.records.ContainerId;
+import org.apache.hadoop.yarn.api.records.ContainerStatus;
+import org.apache.hadoop.yarn.api.records.ExecutionType;
+import org.apache.hadoop.yarn.api.records.NodeId;
+import org.apache.hadoop.yarn.api.records.Priority;
+import org.apache.hadoop.yarn.api.records.Resource;
+import org.apache.hadoop.yarn.api.records.ResourceRequest;
+import org.apache.hadoop.yarn.api.records.SchedulingRequest;
+import org.apache.hadoop.yarn.server.resourcemanager.RMAuditLogger;
+import org.apache.hadoop.yarn.server.resourcemanager.RMAuditLogger.AuditConstants;
+import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
+import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
+import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerEvent;
+import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerEventType;
+import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerFinishedEvent;
+import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerImpl;
+import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerState;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.Allocation;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.NodeType;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerApplication;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerApplicationAttempt;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerApplicationAttempt.AMState;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.common.ContainerRequest;
+import org.apache.hadoop.yarn.server.scheduler.SchedulerRequestKey;
+import org.jspecify.annotations.Nullable;
+
+/** An attempt as YARN sees it: its containers, and what its master has yet to be told. */
+final class YarnAttempt extends SchedulerApplicationAttempt {
+  private static final String AUDIT_TARGET = "SchedulerApp";
+
+  final Application core;
+  final AskMirror asks;
+
+  /** The containers that preemption, or a node that shrank, is about to take. */
+  final Set<ContainerId> warned = ConcurrentHashMap.newKeySet();
+
+  private volatile int reservationCount;
+  private String lastExplanation = "";
+
+  YarnAttempt(ApplicationAttemptId id, Application core, Cluster cluster, RMContext context) {
+    super(
+        id,
+        core.user().name(),
+        YarnQueue.of(core),
+        YarnQueue.of(core).getAbstractUsersManager(),
+        context);
+    this.core = core;
+    this.asks = new AskMirror(this, cluster);
+  }
+
+  /** The application's latest attempt, or null before its first. */
+  static @Nullable YarnAttempt of(Application application) {
+    return (YarnAttempt) application.attachment(SchedulerApplication.class).getCurrentAppAttempt();
+  }
+
+  @Nullable Node coreNode(NodeId id) {
+    return rmContext.getScheduler().getSchedulerNode(id) instanceof YarnNode node
+        ? node.core
+        : null;
+  }
+
+  /** Makes YARN's container for one that the core has placed. */
+  RMContainerImpl newContainer(
+      YarnNode node, SchedulerRequestKey key, Container placed, String askedLabel) {
+    ContainerId id = ContainerId.newContainerId(getApplicationAttemptId(), getNewContainerId());
+    var record =
+        org.apache.hadoop.yarn.api.records.Container.newInstance(
+            id,
+            node.getNodeID(),
+            node.getHttpAddress(),
+            Amounts.toResource(placed.size()),
+            key.getPriority(),
+            null);
+    record.setAllocationRequestId(key.getAllocationRequestId());
+    RMContainerImpl container =
+        new RMContainerImpl(
+            record,
+            key,
+            getApplicationAttemptId(),
+            node.getNodeID(),
+            getUser(),
+            rmContext,
+            placed.startedAt(),
+            askedLabel);
+    container.setQueueName(queue.getQueueName());
+    return container;
+  }
+
+  /** Starts a new container. Unless {@code asked} is null, it meets an ask at that level. */
+  void start(RMContainerImpl container, YarnNode node, @Nullable NodeType asked) {
+    writeLock.lock();
+    try {
+      if (asked != null) {
+        container.setContainerRequest(
+            appSchedulingInfo.allocate(
+                asked, node, container.getAllocatedSchedulerKey(), container));
+      }
+      addToNewlyAllocatedContainers(node, container);
+      liveContainers.put(container.getContainerId(), container);
+      attemptResourceUsage.incUsed(node.getPartition(), container.getContainer().getResource());
+      node.allocateContainer(container);
+      container.handle(
+          new RMContainerEvent(container.getContainerId(), RMContainerEventType.START));
+      incNumAllocatedContainers(asked, asked);
+      audit(AuditConstants.ALLOC_CONTAINER, container, node.getPartition());
+    } finally {
+      writeLock.unlock();
+    }
+  }
+
+  /** Ends a live container at its present size, which a resize may have changed. */
+  void finish(
+      RMContainer container, ContainerStatus status, RMContainerEventType event, String label) {
+    writeLock.lock();
+    try {
+      ContainerId id = container.getContainerId();
+      liveContainers.remove(id);
+      // The stand-in for what a decrease gives back was never started.
+      if (container.getState() != RMContainerState.NEW) {
+        if (container.getState() == RMContainerState.ALLOCATED) {
+          newlyAllocatedContainers.remove(container);
+        }
+        container.handle(new RMContainerFinishedEvent(id, status, event));
+      }
+      if (!warned.isEmpty()) {
+        warned.remove(id);
+      }
+      attemptResourceUsage.decUsed(label, container.getContainer().getResource());
+      lastMemoryAggregateAllocationUpdateTime = -1;
+      audit(AuditConstants.RELEASE_CONTAINER, container, label);
+    } finally {
+      writeLock.unlock();
+    }
+  }
+
+  void relabel(RMContainer container, String from, String to) {
+    if (container.getExecutionType() == ExecutionType.GUARANTEED
+        && liveContainers.containsKey(container.getContainerId())) {
+      attemptResourceUsage.decUsed(from, container.getAllocatedResource());
+      attemptResourceUsage.incUsed(to, container.getAllocatedResource());
+    }
+  }
+
+  void countReservation(String label, Amount size, int sign) {
+    reservationCount = core.reservations().size();
+    if (sign > 0) {
+      attemptResourceUsage.incReserved(label, Amounts.toResource(size));
+    } else {
+      attemptResourceUsage.decReserved(label, Amounts.toResource(size));
+    }
+  }
+
+  /** Puts why it waits into the application's diagnostics, if that has changed. */
+  void explain(String reason) {
+    if (!reason.equals(lastExplanation)) {
+      lastExplanation = reason;
+      updateAMContainerDiagnostics(
+          core.stage() == Application.Stage.RUNNING ? AMState.ACTIVATED : AMState.INACTIVATED,
+          reason);
+    }
+  }
+
+  /**
+   * Collects what is new for the master. A resize changes two containers as it is collected: the
+   * real one, and a stand-in for the difference. Given {@code resized}, which needs the scheduler's
+   * lock, both are reported to it; without, resizes stay for the next call.
+   */
+  Allocation pull(Resource headroom, Resource minimum, @Nullable Consumer<RMContainer> resized) {
+    writeLock.lock();
+    try {
+      setHeadroom(headroom);
+      setApplicationHeadroomForMetrics(headroom);
+      var inherited = pullPreviousAttemptContainers();
+      var allocated = pullNewlyAllocatedContainers();
+      List<RMContainer> changing = resized == null ? List.of() : resizing();
+      var none = List.<org.apache.hadoop.yarn.api.records.Container>of();
+      var increased = resized == null ? none : pullNewlyIncreasedContainers();
+      var decreased = resized == null ? none : pullNewlyDecreasedContainers();
+      var promoted = resized == null ? none : pullNewlyPromotedContainers();
+      var demoted = resized == null ? none : pullNewlyDemotedContainers();
+      if (resized != null) {
+        changing.forEach(resized);
+      }
+      Set<ContainerId> toTake = Set.copyOf(warned);
+      return new Allocation(
+          allocated,
+          headroom,
+          null,
+          toTake,
+          worth(toTake, minimum),
+          pullUpdatedNMTokens(),
+          increased,
+          decreased,
+          promoted,
+          demoted,
+          inherited,
+          asks.rejected());
+    } finally {
+      writeLock.unlock();
+    }
+  }
+
+  /** Whether the next {@link #pull} has a resize to collect, or a stand-in to release. */
+  boolean hasResizes() {
+    readLock.lock();
+    try {
+      return !(newlyIncreasedContainers.isEmpty()
+          && newlyDecreasedContainers.isEmpty()
+          && newlyPromotedContainers.isEmpty()
+          && newlyDemotedContainers.isEmpty()
+          && tempContainerToKill.isEmpty());
+    } finally {
+      readLock.unlock();
+    }
+  }
+
+  /** The stand-ins of decreases and demotions that the master has not collected. */
+  List<RMContainer> uncollectedStandIns() {
+    return Stream.concat(
+            newlyDecreasedContainers.values().stream(), newlyDemotedContainers.values().stream())
+        .toList();
+  }
+
+  /** Runs a change to the asks or the containers that YARN makes without taking the lock itself. */
+  void locked(Runnable change) {
+    writeLock.lock();
+    try {
+      change.run();
+    } finally {
+      writeLock.unlock();
+    }
+  }
+
+  /** A container that ends before the master has collected it is asked for again. */
+  @Override
+  public void recoverResourceRequestsForContainer(ContainerRequest request) {
+    SchedulingRequest constrained = request.getSchedulingRequest();
+    if (constrained == null) {
+      super.recoverResourceRequestsForContainer(request);
+    } else if (!isStopped) {
+      appSchedulingInfo.updateSchedulingRequests(List.of(constrained), true);
+    }
+    asks.copyAll();
+  }
+
+  /**
+   * Hadoop measures against the queue's share of its parent, which is wrong below the top level.
+   */
+  @Override
+  public ApplicationResourceUsageReport getResourceUsageReport() {
+    ApplicationResourceUsageReport report = super.getResourceUsageReport();
+    Standing standing = ((YarnQueue) queue).getMetrics().figures(Partition.DEFAULT).standing();
+    report.setQueueUsagePercentage(
+        (float)
+            (100
+                * standing
+                    .calculator()
+                    .fractionOf(Amounts.of(report.getUsedResources()), standing.guarantee())));
+    report.setNumReservedContainers(reservationCount);
+    return report;
+  }
+
+  private List<RMContainer> resizing() {
+    List<RMContainer> changing = new ArrayList<>();
+    for (Map<ContainerId, RMContainer> standIns :
+        List.of(
+            newlyIncreasedContainers,
+            newlyDecreasedContainers,
+            newlyPromotedContainers,
+            newlyDemotedContainers)) {
+      standIns.forEach(
+          (id, standIn) -> {
+            changing.add(standIn);
+            Optional.ofNullable(getRMContainer(id)).ifPresent(changing::add);
+          });
+    }
+    return changing;
+  }
+
+  /** YARN passes a warning on only if it also says how much it is worth. */
+  private List<ResourceRequest> worth(Set<ContainerId> ids, Resource minimum) {
+    if (ids.isEmpty()) {
+      return List.of();
+    }
+    long memoryMb =
+        ids.stream()
+            .map(this::getRMContainer)
+            .filter(Objects::nonNull)
+            .mapToLong(container -> container.getAllocatedResource().getMemorySize())
+            .sum();
+    int units = (int) Math.ceil((double) memoryMb / minimum.getMemorySize());
+    return List.of(
+        ResourceRequest.newInstance(Priority.UNDEFINED, ResourceRequest.ANY, minimum, units));
+  }
+
+  private void audit(String operation, RMContainer container, String label) {
+    RMAuditLogger.logSuccess(
+        getUser(),
+        operation,
+        AUDIT_TARGET,
+        getApplicationId(),
+        container.getContainerId(),
+        container.getContainer().getResource(),
+        queue.getQueueName(),
+        label.isEmpty() ? null : label);
+  }
+}

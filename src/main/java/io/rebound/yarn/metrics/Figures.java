@@ -1,0 +1,105 @@
+package io.rebound.yarn.metrics;
+
+import io.rebound.core.amount.Amount;
+import java.util.concurrent.atomic.AtomicLongArray;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The running figures of one queue, or one of its users, in one partition. Only the holder of the
+ * scheduler's lock writes, so a write needs no atomic step; Hadoop's gauges take two for each.
+ */
+@SuppressWarnings("EnumOrdinal") // An ordinal is a place in the cells, which are never stored.
+public final class Figures {
+  /** The figures that are a number of containers and their sum. */
+  public enum Holding {
+    ALLOCATED,
+    PENDING,
+    RESERVED,
+    MASTERS
+  }
+
+  /** The figures that only grow. */
+  public enum Total {
+    ALLOCATED,
+    RELEASED,
+    NODE_LOCAL,
+    RACK_LOCAL,
+    OFF_SWITCH
+  }
+
+  private static final int TOTALS = Total.values().length;
+
+  private final @Nullable Figures parent;
+  private final int types = Amounts.types();
+  private final AtomicLongArray cells =
+      new AtomicLongArray(TOTALS + Holding.values().length * (types + 1));
+  private volatile Standing standing = Standing.NONE;
+  private volatile Amount masterLimit = Amount.ZERO;
+
+  Figures(@Nullable Figures parent) {
+    this.parent = parent;
+  }
+
+  /** Adds containers of this size, or takes them off, here and in every queue above. */
+  void add(Holding holding, int containers, Amount size) {
+    int first = cell(holding);
+    for (Figures figures = this; figures != null; figures = figures.parent) {
+      figures.bump(first, containers);
+      for (int type = 0; type < types; type++) {
+        figures.bump(first + 1 + type, containers * size.get(type));
+      }
+    }
+  }
+
+  void count(Total total) {
+    for (Figures figures = this; figures != null; figures = figures.parent) {
+      figures.bump(total.ordinal(), 1);
+    }
+  }
+
+  public int containers(Holding holding) {
+    return (int) cells.getAcquire(cell(holding));
+  }
+
+  public Amount amount(Holding holding) {
+    return Amount.generate(types, type -> cells.getAcquire(cell(holding) + 1 + type));
+  }
+
+  public long total(Total total) {
+    return cells.getAcquire(total.ordinal());
+  }
+
+  /** Containers and reservations. */
+  public Amount used() {
+    return amount(Holding.ALLOCATED).plus(amount(Holding.RESERVED));
+  }
+
+  /** Reservations are not taken off, as YARN adds this to what is allocated to get the total. */
+  public Amount available() {
+    return standing.available(amount(Holding.ALLOCATED));
+  }
+
+  public Standing standing() {
+    return standing;
+  }
+
+  public void setStanding(Standing now) {
+    standing = now;
+  }
+
+  public Amount masterLimit() {
+    return masterLimit;
+  }
+
+  public void setMasterLimit(Amount limit) {
+    masterLimit = limit;
+  }
+
+  private int cell(Holding holding) {
+    return TOTALS + holding.ordinal() * (types + 1);
+  }
+
+  private void bump(int cell, long change) {
+    cells.setRelease(cell, cells.getPlain(cell) + change);
+  }
+}

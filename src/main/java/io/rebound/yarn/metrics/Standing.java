@@ -1,0 +1,86 @@
+package io.rebound.yarn.metrics;
+
+import io.rebound.core.QueueAccount;
+import io.rebound.core.amount.Amount;
+import io.rebound.core.amount.Calculator;
+import io.rebound.core.spec.CapacitySpec;
+import io.rebound.core.spec.SchedulerSpec;
+import java.util.List;
+
+/**
+ * What a queue is entitled to in a partition, copied out of the core for readers who take no lock.
+ * The fractions have stock's meaning.
+ *
+ * @param capacity relative to the parent; 0 for a weight in legacy mode, as stock's clients see it
+ */
+public record Standing(
+    Calculator calculator,
+    Amount minimumAllocation,
+    Amount total,
+    Amount guarantee,
+    Amount parentGuarantee,
+    Amount maximum,
+    double capacity,
+    double absoluteCapacity,
+    double maximumCapacity,
+    double absoluteMaximum) {
+
+  static final Standing NONE =
+      new Standing(
+          Calculator.MEMORY,
+          Amount.ZERO,
+          Amount.ZERO,
+          Amount.ZERO,
+          Amount.ZERO,
+          Amount.ZERO,
+          0,
+          0,
+          0,
+          0);
+
+  public static Standing of(QueueAccount account, SchedulerSpec scheduler) {
+    QueueAccount parent = account.parent();
+    CapacitySpec written = account.queue().spec().capacity(account.partition().label());
+    boolean asWritten = parent != null && scheduler.legacyQueueMode();
+    return new Standing(
+        scheduler.calculator(),
+        scheduler.minimumAllocation(),
+        account.partition().total(),
+        account.entitlement().guarantee(),
+        (parent == null ? account : parent).entitlement().guarantee(),
+        account.entitlement().maximum(),
+        asWritten && !written.isAbsolute()
+            ? percentOrZero(written.guarantee())
+            : account.capacity().orElse(0),
+        account.absoluteCapacity(),
+        asWritten && written.maximum().get(0).unit() == CapacitySpec.Unit.PERCENT
+            ? percentOrZero(written.maximum())
+            : account.maximumCapacity().orElse(0),
+        account.absoluteMaximum());
+  }
+
+  /** Stock's {@code usedCapacity}: use over the queue's own guarantee, or one container if less. */
+  public double usedCapacity(Amount used) {
+    return total.isZero() ? 0 : calculator.fractionOf(used, guarantee.max(minimumAllocation));
+  }
+
+  public double usedCapacityOfParent(Amount used) {
+    return calculator.fractionOf(used, parentGuarantee);
+  }
+
+  public double absoluteUsedCapacity(Amount used) {
+    return calculator.fractionOf(used, total);
+  }
+
+  /** What is left of the guarantee. */
+  public Amount available(Amount used) {
+    return calculator.weighMb(used, total) < calculator.weighMb(guarantee, total)
+        ? guarantee.less(used)
+        : Amount.ZERO;
+  }
+
+  private static double percentOrZero(List<CapacitySpec.Portion> portions) {
+    CapacitySpec.Portion memory = portions.get(0);
+    return memory.unit() == CapacitySpec.Unit.PERCENT ? memory.value() / 100 : 0;
+  }
+}
