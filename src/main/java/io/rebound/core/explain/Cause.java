@@ -59,14 +59,19 @@ public sealed interface Cause {
    * @param aboveMinimum whether its user stands behind for holding more than their minimum
    */
   record OthersTurn(
-      Names users, int applications, Amount held, double shareMb, boolean aboveMinimum)
+      String label,
+      Names users,
+      int applications,
+      Amount held,
+      double shareMb,
+      boolean aboveMinimum)
       implements Cause {}
 
   /** Free room is kept for larger containers of other applications. */
-  record Reserved(int nodes, Amount kept) implements Cause {}
+  record Reserved(String label, int nodes, Amount kept) implements Cause {}
 
   /** Nodes with room take no new containers. */
-  record NodesClosed(Node.Intake intake, Names hosts) implements Cause {}
+  record NodesClosed(String label, Node.Intake intake, Names hosts) implements Cause {}
 
   record Blacklist(Names places) implements Cause {}
 

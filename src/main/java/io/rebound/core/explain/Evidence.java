@@ -45,7 +45,7 @@ final class Evidence {
       case NODE_SIZE -> new Cause.NoNodeLargeEnough(label, helped.size(), largestNode(partition));
       case PLACES -> places();
       case USER_CAP -> userCap(application.user().account(partition));
-      case TURN -> turn(forecast.in(partition).rivals());
+      case TURN -> turn(label, forecast.in(partition).rivals());
       case MAXIMUM -> maximum(Objects.requireNonNull(obstacle.queue()).account(partition));
       case RESERVED -> reserved(partition);
       case OVERLOADED -> closed(partition, Node.Intake.OVERLOADED);
@@ -101,12 +101,13 @@ final class Evidence {
         partition.available());
   }
 
-  private Cause turn(Rivals rivals) {
+  private Cause turn(String label, Rivals rivals) {
     Stream<String> users =
         rivals.ahead().stream()
             .filter(other -> other.user() != application.user())
             .map(other -> other.user().name());
     return new Cause.OthersTurn(
+        label,
         names(users),
         rivals.ahead().size(),
         rivals.held(),
@@ -137,11 +138,12 @@ final class Evidence {
       nodes += here.isZero() ? 0 : 1;
       kept = kept.plus(here);
     }
-    return new Cause.Reserved(nodes, kept);
+    return new Cause.Reserved(partition.label(), nodes, kept);
   }
 
   private static Cause closed(Partition partition, Node.Intake intake) {
     return new Cause.NodesClosed(
+        partition.label(),
         intake,
         names(partition.nodes().stream().filter(node -> node.intake() == intake).map(Node::host)));
   }

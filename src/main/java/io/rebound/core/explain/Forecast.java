@@ -71,7 +71,7 @@ final class Forecast {
   List<Obstacle> obstacles() {
     List<Obstacle> obstacles = new ArrayList<>();
     for (Kind kind : Kind.values()) {
-      if (kind.isOfApplication()) {
+      if (kind.spansPartitions()) {
         obstacles.add(new Obstacle(kind, null, null));
       } else if (kind == Kind.MAXIMUM) {
         askedFor.forEach(partition -> addMaximums(partition, obstacles));

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Something that may be in an application's way, and that a {@link Forecast} can think away.
  *
- * @param partition null for what the application itself insists on, wherever it runs
+ * @param partition null for what is lifted in every partition at once
  * @param queue whose maximum it is
  */
 record Obstacle(Kind kind, @Nullable Partition partition, @Nullable Queue queue) {
@@ -28,8 +28,8 @@ record Obstacle(Kind kind, @Nullable Partition partition, @Nullable Queue queue)
     FRAGMENTS,
     FULL;
 
-    boolean isOfApplication() {
-      return this == PLACES || this == BLACKLIST || this == CONSTRAINT;
+    boolean spansPartitions() {
+      return this == PLACES || this == USER_CAP || this == BLACKLIST || this == CONSTRAINT;
     }
 
     /** Whether it leaves room to be shared out, so that it matters whose turn it is. */
