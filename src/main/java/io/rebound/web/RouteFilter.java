@@ -1,6 +1,7 @@
 package io.rebound.web;
 
 import io.rebound.snapshot.ClusterSource;
+import io.rebound.snapshot.UnknownName;
 import io.rebound.text.Text;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -99,6 +100,8 @@ public final class RouteFilter implements Filter {
       return route.answer(call);
     } catch (Rejection e) {
       return e.reply();
+    } catch (UnknownName e) {
+      return Reply.error(HttpServletResponse.SC_NOT_FOUND, String.valueOf(e.getMessage()));
     } catch (RuntimeException e) {
       // The exception may name applications that the caller may not view.
       LOG.error("Could not answer {}", Text.printable(path), e);

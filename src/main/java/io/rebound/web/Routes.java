@@ -11,6 +11,12 @@ final class Routes {
 
   /** The first whose path matches is the one that answers. */
   static List<Route> all() {
-    return List.of(new PageFileRoute(), new UnknownRoute());
+    return List.of(
+        new QueuesRoute(),
+        new ApplicationsRoute(),
+        new WhyRoute(),
+        new HealthRoute(),
+        new PageFileRoute(),
+        new UnknownRoute());
   }
 }

@@ -1,0 +1,37 @@
+package io.rebound.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import picocli.CommandLine.Command;
+
+/** {@code rebound health}: whether a running scheduler's books are sound. */
+@Command(
+    name = "health",
+    description = "Recount the running scheduler's ledger, and exit with 1 if anything differs.")
+final class HealthVerb extends RemoteVerb {
+  @Override
+  String route() {
+    return "health";
+  }
+
+  @Override
+  void print(JsonNode answer, Terminal terminal) {
+    if (isFine(answer)) {
+      terminal.line("Sound: the ledger adds up, and agrees with YARN's containers and metrics.");
+      return;
+    }
+    int count = answer.path("differenceCount").asInt();
+    JsonNode listed = answer.path("differences");
+    terminal.line("Not sound: " + count + (count == 1 ? " difference." : " differences."));
+    listed.forEach(difference -> terminal.line("  " + difference.asText()));
+    if (listed.isEmpty()) {
+      terminal.line("Only the cluster's administrators (yarn.admin.acl) are told more.");
+    } else if (listed.size() < count) {
+      terminal.line("  and " + (count - listed.size()) + " more");
+    }
+  }
+
+  @Override
+  boolean isFine(JsonNode answer) {
+    return answer.path("sound").asBoolean();
+  }
+}

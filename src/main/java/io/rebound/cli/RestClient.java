@@ -1,0 +1,120 @@
+package io.rebound.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.HttpURLConnection;
+import java.net.URI;
+import java.net.UnknownHostException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one of Rebound's routes from whichever ResourceManager is active. */
+final class RestClient {
+  private static final String ROUTES = "/ws/v1/rebound/";
+  private static final int REDIRECT = 307;
+  private static final int MOST_TRIES = 10;
+
+  private final Configuration conf;
+
+  /** Those to try in turn. A standby adds the one that it points to. */
+  private final List<URI> addresses;
+
+  /** Why each one tried gave no answer. */
+  private final List<String> excuses = new ArrayList<>();
+
+  RestClient(Configuration conf, List<URI> addresses) {
+    this.conf = conf;
+    this.addresses = new ArrayList<>(addresses);
+  }
+
+  /** The route is what follows {@code /ws/v1/rebound/}, with its query, encoded. */
+  JsonNode get(String route) throws Failure {
+    for (int i = 0; i < Math.min(addresses.size(), MOST_TRIES); i++) {
+      JsonNode answer = tryAt(addresses.get(i), route);
+      if (answer != null) {
+        return answer;
+      }
+    }
+    throw Failure.noAnswer("the ResourceManager " + String.join("; the one ", excuses));
+  }
+
+  private @Nullable JsonNode tryAt(URI address, String route) throws Failure {
+    try {
+      HttpURLConnection connection = Login.open(URI.create(address + ROUTES + route), conf);
+      // Followed by hand, because the next server wants a login of its own.
+      connection.setInstanceFollowRedirects(false);
+      int status = connection.getResponseCode();
+      if (connection.getHeaderField("X-Scheduler") != null) {
+        return read(connection, status);
+      }
+      if (status == REDIRECT) {
+        follow(address, connection.getHeaderField("Location"));
+        return excuse(address, "is a standby");
+      }
+      return excuse(
+          address,
+          status == HttpURLConnection.HTTP_UNAUTHORIZED
+                  || status == HttpURLConnection.HTTP_FORBIDDEN
+              ? "did not let you in (status " + status + ")"
+              : "does not run Rebound (status " + status + ")");
+    } catch (FileNotFoundException e) {
+      return excuse(address, "does not run Rebound");
+    } catch (Login.Refused e) {
+      return excuse(address, "did not let you in (" + reason(e) + ")");
+    } catch (IOException e) {
+      return excuse(address, "cannot be reached (" + reason(e) + ")");
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw Failure.noAnswer("interrupted");
+    }
+  }
+
+  /** An unsound cluster's health comes with a status of 500, and is an answer all the same. */
+  private static JsonNode read(HttpURLConnection connection, int status)
+      throws IOException, Failure {
+    boolean fine = status == HttpURLConnection.HTTP_OK;
+    try (InputStream body = fine ? connection.getInputStream() : connection.getErrorStream()) {
+      JsonNode answer = new ObjectMapper().readTree(body);
+      if (!answer.has("error")) {
+        return answer;
+      }
+      String reason = answer.path("error").asText();
+      throw status == HttpURLConnection.HTTP_BAD_REQUEST
+          ? Failure.wrongCall(reason)
+          : Failure.noAnswer(reason);
+    }
+  }
+
+  /** A standby that knows of no active ResourceManager gives no location. */
+  private void follow(URI standby, @Nullable String location) throws Failure {
+    if (location != null && location.contains(ROUTES)) {
+      String base = location.substring(0, location.indexOf(ROUTES));
+      URI active = WebAddresses.parse("the standby's redirect", base, conf);
+      if (active.getScheme().equals(standby.getScheme()) && !addresses.contains(active)) {
+        addresses.add(active);
+      }
+    }
+  }
+
+  private @Nullable JsonNode excuse(URI address, String excuse) {
+    excuses.add("at " + address + " " + excuse);
+    return null;
+  }
+
+  /** Hadoop wraps each exception in others that say only where it happened. */
+  private static String reason(Throwable thrown) {
+    Throwable cause = thrown.getCause();
+    if (cause != null) {
+      return reason(cause);
+    }
+    return thrown instanceof UnknownHostException
+        ? "unknown host"
+        : Objects.requireNonNullElse(thrown.getMessage(), thrown.getClass().getSimpleName());
+  }
+}

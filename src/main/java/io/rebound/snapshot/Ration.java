@@ -1,0 +1,61 @@
+package io.rebound.snapshot;
+
+import io.rebound.core.Cluster;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+
+/**
+ * Keeps work that holds up heartbeats to a fixed part of the time, however many people ask for it.
+ * Time that is not used is saved up, to a limit, so that a lone reader is not made to wait.
+ */
+public final class Ration {
+  private static final double PART = 0.02;
+  private static final double MOST_SAVED_NANOS = (double) Duration.ofMillis(100).toNanos();
+
+  private final LongSupplier nanoTime;
+  private double leftNanos = MOST_SAVED_NANOS;
+  private long countedUpTo;
+
+  public Ration(LongSupplier nanoTime) {
+    this.nanoTime = nanoTime;
+    countedUpTo = nanoTime.getAsLong();
+  }
+
+  public synchronized boolean isLeft() {
+    long now = nanoTime.getAsLong();
+    leftNanos = Math.min(MOST_SAVED_NANOS, leftNanos + (now - countedUpTo) * PART);
+    countedUpTo = now;
+    return leftNanos > 0;
+  }
+
+  /** The same scheduler, with the time for which it is held taken off what is left. */
+  public ClusterSource meter(ClusterSource source) {
+    return new ClusterSource() {
+      @Override
+      public <T> T read(Function<Cluster, T> reader) {
+        return source.read(cluster -> spend(() -> reader.apply(cluster)));
+      }
+
+      @Override
+      public List<String> differencesFromYarn() {
+        return spend(source::differencesFromYarn);
+      }
+    };
+  }
+
+  private <T> T spend(Supplier<T> work) {
+    long start = nanoTime.getAsLong();
+    try {
+      return work.get();
+    } finally {
+      charge(nanoTime.getAsLong() - start);
+    }
+  }
+
+  private synchronized void charge(long nanos) {
+    leftNanos -= (double) nanos;
+  }
+}

@@ -1,0 +1,37 @@
+// How figures are written. What is unknown, or a share of nothing, is a dash.
+
+const MB_PER_GB = 1024;
+const WHOLE = new Intl.NumberFormat('en');
+const TENTHS = new Intl.NumberFormat('en', { minimumFractionDigits: 1, maximumFractionDigits: 1 });
+
+export const DASH = '\u2013';
+
+export function whole(value) {
+  return value === null ? DASH : WHOLE.format(value);
+}
+
+export function tenths(value) {
+  if (value === null) {
+    return DASH;
+  }
+  return value > 0 && value < 0.05 ? '<0.1' : TENTHS.format(value);
+}
+
+export function gb(mb) {
+  return tenths(mb === null ? null : mb / MB_PER_GB);
+}
+
+/** "1 node", "2 nodes". */
+export function counted(count, noun) {
+  return `${whole(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** Every resource of an amount: "4.0 GB, 4 vcores, 1 yarn.io/gpu". */
+export function quantity({ memoryMb, vcores, other }) {
+  const rest = Object.entries(other).filter(([, value]) => value > 0);
+  return [
+    `${gb(memoryMb)} GB`,
+    counted(vcores, 'vcore'),
+    ...rest.map(([name, value]) => `${whole(value)} ${name}`),
+  ].join(', ');
+}

@@ -1,0 +1,97 @@
+// Which queues are listed, and the cell that names each: folding, selecting and the arrow keys.
+
+import { h } from './dom.js';
+import { adjust, linkWith, place } from './place.js';
+
+/** A tree with more queues than this opens with only root unfolded. */
+const MOST_UNFOLDED = 60;
+
+/** The queue and all below it, parents first. */
+export function everyQueue(queue, all = []) {
+  all.push(queue);
+  queue.children.forEach((child) => everyQueue(child, all));
+  return all;
+}
+
+/** Rows of {queue, name, depth, open}: the unfolded tree or, for a search, the queues that match. */
+export function listedQueues(root, { search = '', queue: selected = '', open, shut }) {
+  const all = everyQueue(root);
+  const text = search.trim().toLowerCase();
+  if (text) {
+    return all
+      .filter((queue) => queue.path.toLowerCase().includes(text))
+      .map((queue) => ({ queue, name: queue.path, depth: 0, open: null }));
+  }
+  const [opened, folded] = [paths(open), paths(shut)];
+  const isOpen = ({ path }) =>
+    !folded.includes(path) &&
+    (all.length <= MOST_UNFOLDED ||
+      path === root.path ||
+      opened.includes(path) ||
+      selected.startsWith(`${path}.`));
+  const rows = (queue, depth) => {
+    const row = {
+      queue,
+      name: queue.path.slice(queue.path.lastIndexOf('.') + 1),
+      depth,
+      open: queue.children.length > 0 ? isOpen(queue) : null,
+    };
+    return row.open ? [row, ...queue.children.flatMap((child) => rows(child, depth + 1))] : [row];
+  };
+  return rows(root, 0);
+}
+
+export function nameCell(row, page) {
+  const { queue, name, depth, open } = row;
+  const selected = queue.path === place().queue;
+  return h(
+    'div.branch',
+    { style: `padding-left:${depth * 1.1}em`, onkeydown: (event) => onArrow(event, row) },
+    open === null
+      ? h('span.fold', {})
+      : h('button.fold', {
+          type: 'button',
+          'aria-expanded': String(open),
+          'aria-label': `Queues below ${queue.path}`,
+          onclick: () => setOpen(queue.path, !open),
+        }),
+    h(
+      queue.leaf ? 'a.queue' : 'a.queue.parent',
+      {
+        href: linkWith({ queue: selected ? '' : queue.path, users: '', page: page > 1 && page }),
+        title: queue.path,
+        'aria-expanded': String(selected),
+      },
+      name,
+    ),
+    queue.state === 'STOPPED' && h('span.badge', {}, 'stopped'),
+    !queue.accessible && h('span.badge', {}, 'no access'),
+  );
+}
+
+/** No queue has a comma in its name, as that is what divides them in the file. */
+function paths(choice) {
+  return choice ? choice.split(',') : [];
+}
+
+function setOpen(path, open) {
+  const edited = (choice, present) =>
+    [...paths(choice).filter((each) => each !== path), ...(present ? [path] : [])].join(',');
+  adjust({ open: edited(place().open, open), shut: edited(place().shut, !open) });
+}
+
+function onArrow(event, { queue, open }) {
+  const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+  const unfold = { ArrowLeft: false, ArrowRight: true }[event.key];
+  if (event.altKey || event.metaKey) {
+    return;
+  }
+  if (step) {
+    const links = [...event.target.closest('table').querySelectorAll('a.queue')];
+    links[links.indexOf(event.currentTarget.querySelector('a.queue')) + step]?.focus();
+    event.preventDefault();
+  } else if (unfold !== undefined && open !== null) {
+    setOpen(queue.path, unfold);
+    event.preventDefault();
+  }
+}

@@ -1,0 +1,11 @@
+// Every tab of the page, the first being where it opens. A tab is an object with
+//   id, title
+//   load(place, get)   fetches what it shows; get(route, parameters) reads a REST route, at most
+//                      once for each refresh
+//   view(data, place)  turns that into elements
+//   isPartial(data)    optional: true asks for the next refresh sooner
+
+import queues from './queues-tab.js';
+import applications from './applications-tab.js';
+
+export default [queues, applications];
