@@ -5,6 +5,7 @@ import io.rebound.config.ClusterFacts;
 import io.rebound.config.ConfigReader;
 import io.rebound.config.Finding;
 import io.rebound.config.Finding.Severity;
+import io.rebound.config.QueueSettings;
 import io.rebound.config.Reading;
 import io.rebound.config.Settings;
 import io.rebound.config.advice.Advice;
@@ -21,6 +22,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -187,7 +189,10 @@ final class Check extends Verb<CheckReport> {
       throw Failure.wrongCall("--cluster needs vcores too, because this file counts them.");
     }
     Set<String> partitions = new TreeSet<>(totals.keySet());
-    settings.queues().forEach(queue -> partitions.addAll(queue.configuredLabels()));
+    for (QueueSettings queue : settings.queues()) {
+      partitions.addAll(queue.configuredLabels());
+      partitions.add(Objects.requireNonNullElse(queue.defaultLabelExpression(), ""));
+    }
     Map<String, List<Share>> shares = new LinkedHashMap<>();
     for (String label : partitions) {
       shares.put(label, Shares.of(settings.spec(), label, totals.get(label)));

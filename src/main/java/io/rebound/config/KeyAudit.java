@@ -127,7 +127,9 @@ final class KeyAudit {
   /** The property ends in a real key, but what comes before is not a declared queue. */
   private void checkUndeclared(Setting setting, Split undeclared, @Nullable Split declared) {
     String path = undeclared.path();
-    if (declared != null && nearestKey(declared) != null) {
+    String nearKey = declared == null ? null : nearestKey(declared);
+    // In root.a.al.capacity it is the queue that is wrong, although al.capacity is nearly a key.
+    if (nearKey != null && !nearKey.equals(undeclared.keyText())) {
       warnOfUnknown(setting, declared);
       return;
     }

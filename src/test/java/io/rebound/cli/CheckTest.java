@@ -61,6 +61,11 @@ public class CheckTest {
   }
 
   @Test
+  public void aDefaultLabelGetsATreeEvenWithoutCapacities() {
+    desk.set("root.b.default-node-label-expression=gpu").check().says("QUEUE ON gpu");
+  }
+
+  @Test
   public void anEditIsListedByQueue() {
     String old = desk.keepAsOld();
     desk.check("--against", old).exits(0).says("No changes");

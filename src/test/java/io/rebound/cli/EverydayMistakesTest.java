@@ -13,6 +13,12 @@ public class EverydayMistakesTest {
   }
 
   @Test
+  public void aMisspeltQueueGetsTheNearestRealOne() {
+    desk.remove("root.a.a1.").set("root.a.al.capacity=50");
+    desk.check().exits(1).says(":7: warning", "root.a.al", "root.a.a1?");
+  }
+
+  @Test
   public void aPercentSignIsReadWithAWarning() {
     Call call = desk.set("root.b.capacity=50%").check().exits(0);
     call.says(":4: warning", "root.b.capacity", "stock", "write 50").says("  b ", " 50% ");
