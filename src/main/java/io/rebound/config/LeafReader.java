@@ -6,8 +6,12 @@ import io.rebound.core.spec.QueueSpec.MaximumApplications;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Reads the limits that only a leaf has. */
-record LeafReader(Globals globals, Keys keys, String path) {
+/**
+ * Reads the limits that only a leaf has.
+ *
+ * @param v1 whether it is made by {@code auto-create-child-queue}
+ */
+record LeafReader(Globals globals, Keys keys, String path, boolean v1) {
 
   /** The values of a leaf that sets none of its own. */
   record Fallbacks(
@@ -58,8 +62,16 @@ record LeafReader(Globals globals, Keys keys, String path) {
   }
 
   private MaximumApplications maximumApplications(int perLeaf, boolean absolute) {
-    int own = keys.get(Key.MAXIMUM_APPLICATIONS).whole(-1);
+    Setting setting = keys.get(Key.MAXIMUM_APPLICATIONS);
+    int own = setting.whole(-1);
     int ofCluster = globals.applicationLimits().maximumApplications();
+    if (v1) {
+      // Such a leaf has no guarantee until it has an application, so its share would be none.
+      if (own >= 0) {
+        setting.warn("No effect on these leaves, here as in stock. Use max-parallel-apps.");
+      }
+      return new MaximumApplications(ofCluster, false);
+    }
     if (own >= 0) {
       return new MaximumApplications(own, false);
     }

@@ -243,7 +243,7 @@ final class QueueReader {
       return new QueueSpec.Parent(List.of(), policy.equals(Orderings.PRIORITY_UTILIZATION));
     }
     LeafReader.Fallbacks usual = globals.leafFallbacks();
-    return new LeafReader(globals, keys, path)
+    return new LeafReader(globals, keys, path, origin == AutoCreation.V1)
         .read(
             origin == AutoCreation.V2 ? usual.forCreatedLeaf() : usual,
             Orderings.ordering(keys, policy),
