@@ -89,7 +89,8 @@ public final class Changes {
       Settings settings, QueueSpec queue, Entitlement own, Map<String, Double> shares) {
     shares.put(queue.path(), own.absoluteCapacity().get(Amount.MEMORY));
     if (!queue.children().isEmpty()) {
-      List<Entitlement> parts = Capacities.divide(settings.spec(), queue, own, "", Amount.ZERO);
+      List<Entitlement> parts =
+          Capacities.divide(settings.spec(), queue, own, "", false, Amount.ZERO);
       for (int i = 0; i < parts.size(); i++) {
         addShares(settings, queue.children().get(i), parts.get(i), shares);
       }

@@ -100,7 +100,7 @@ public final class Cluster {
     Partition partition = queues.partition(label);
     if (!partition.isDefault() && partition.shared != shared) {
       partition.shared = shared;
-      index.invalidate();
+      resized(partition);
     }
   }
 

@@ -33,6 +33,7 @@ public final class ParentQueue extends Queue {
             spec,
             account(partition).entitlement(),
             partition.label(),
+            partition.isShared(),
             partition.total());
     for (int i = 0; i < children.size(); i++) {
       Queue child = children.get(i);

@@ -50,6 +50,19 @@ public class PartitionsTest {
   }
 
   @Test
+  public void queueWithNoKeysForALabelGetsItsNodesOnlyWhileTheyAreShared() {
+    Story story = new Story(root(queue("owner", 50).capacity(FAST, 100), queue("other", 50)));
+    story.node(slots(8), RACK, FAST);
+    Job job = story.submit("bo", "root.other").ask(1, fast(5, 1));
+    story.settle();
+    assertEquals(0, job.held());
+
+    story.cluster.setShared(FAST, true);
+    story.settle();
+    assertEquals(5, job.held());
+  }
+
+  @Test
   public void sharedPartitionLendsWhatItsOwnersLeaveWithoutACap() {
     Story story = new Story(ownerAndGuest()).nodes(1, 4);
     story.node(slots(8), RACK, FAST);

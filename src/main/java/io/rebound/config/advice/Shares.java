@@ -31,7 +31,8 @@ public final class Shares {
   }
 
   /**
-   * The shares of the queues that may use a partition, each parent before its children.
+   * The shares of the queues that may use a partition, each parent before its children. A label is
+   * taken to be exclusive, as it is unless added otherwise.
    *
    * @param total the partition's size, or null if that is not known
    */
@@ -61,7 +62,7 @@ public final class Shares {
     shares.add(new Share(queue, part(guarantee), part(maximum), oneUser));
     List<QueueSpec> children = queue.children();
     if (!children.isEmpty()) {
-      List<Entitlement> parts = Capacities.divide(spec, queue, entitlement, label, total);
+      List<Entitlement> parts = Capacities.divide(spec, queue, entitlement, label, false, total);
       for (int i = 0; i < children.size(); i++) {
         visit(children.get(i), parts.get(i), maximum);
       }

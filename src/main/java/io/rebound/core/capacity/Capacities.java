@@ -7,6 +7,7 @@ import io.rebound.core.spec.CapacitySpec.Unit;
 import io.rebound.core.spec.QueueSpec;
 import io.rebound.core.spec.SchedulerSpec;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Divides a parent's part of a partition among its children, by stock's formulas and rounding.
@@ -21,9 +22,30 @@ public final class Capacities {
 
   /**
    * The entitlements of {@code parent}'s children, in their order, in the partition {@code label}
-   * whose size is {@code total}.
+   * whose size is {@code total}. Unless it is {@code shared}, a child with no keys for the label
+   * gets none of it and cannot borrow there either, as in stock.
    */
   public static List<Entitlement> divide(
+      SchedulerSpec scheduler,
+      QueueSpec parent,
+      Entitlement ofParent,
+      String label,
+      boolean shared,
+      Amount total) {
+    List<Entitlement> parts = byMode(scheduler, parent, ofParent, label, total);
+    if (shared || label.isEmpty()) {
+      return parts;
+    }
+    return IntStream.range(0, parts.size())
+        .mapToObj(
+            i ->
+                parent.children().get(i).capacities().containsKey(label)
+                    ? parts.get(i)
+                    : Entitlement.NOTHING)
+        .toList();
+  }
+
+  private static List<Entitlement> byMode(
       SchedulerSpec scheduler, QueueSpec parent, Entitlement ofParent, String label, Amount total) {
     List<CapacitySpec> children =
         parent.children().stream().map(child -> child.capacity(label)).toList();

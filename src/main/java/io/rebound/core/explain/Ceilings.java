@@ -66,6 +66,7 @@ final class Ceilings {
             parent.queue().spec(),
             above,
             child.partition().label(),
+            child.partition().isShared(),
             child.partition().total())
         .get(parent.queue().children().indexOf(child.queue()));
   }
