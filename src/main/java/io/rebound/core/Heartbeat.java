@@ -65,10 +65,21 @@ final class Heartbeat {
   private void serveReservationsHere() {
     for (Reservation reservation : List.copyOf(node.reservations)) {
       reservations.endIfUseless(reservation);
-      if (reservation.stands() && calculator.fits(reservation.size(), node.free())) {
+      if (reservation.stands() && calculator.fits(reservation.size(), freeFor(reservation))) {
         serve(reservation);
       }
     }
+  }
+
+  /** Room for which containers have died is not for a claim whose victims still run. */
+  private Amount freeFor(Reservation reservation) {
+    Amount free = node.free();
+    if (reservation.kind() == Reservation.Kind.WARNED) {
+      for (Reservation other : node.reservations) {
+        free = other.kind() == Reservation.Kind.CLEARED ? free.less(other.size()) : free;
+      }
+    }
+    return free;
   }
 
   /** A reservation need not wait for its own node when another has the room. */

@@ -10,8 +10,10 @@ import io.rebound.core.amount.Calculator;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -41,16 +43,29 @@ final class FreeRoom {
   /** A node where a heartbeat could place the ask, in its own partition or one that it borrows. */
   @Nullable Node forHeartbeat(Ask ask) {
     for (Partition partition : cluster.partitions()) {
-      Node node = ask.mayRunIn(partition) ? find(ask, partition, turn -> turn.ask() == ask) : null;
-      if (node != null) {
-        return node;
+      Node found =
+          ask.mayRunIn(partition)
+              ? find(ask, partition, node -> turnsLeft(node, turn -> turn.ask() == ask))
+              : null;
+      if (found != null) {
+        return found;
       }
     }
     return null;
   }
 
-  /** A node with room for the ask once the reservations that {@code givesWay} are gone. */
-  @Nullable Node find(Ask ask, Partition partition, Predicate<Reservation> givesWay) {
+  /** A node with room for the ask once the reservations that give way are gone. */
+  @Nullable Node displacing(Ask ask, Predicate<Reservation> givesWay) {
+    return find(ask, ask.partition(), node -> turnsLeft(node, givesWay));
+  }
+
+  /** A node with room for the ask beside every reservation and claim that stands there. */
+  @Nullable Node unspokenFor(Ask ask) {
+    return find(ask, ask.partition(), Node::reservations);
+  }
+
+  private @Nullable Node find(
+      Ask ask, Partition partition, Function<Node, List<Reservation>> inTheWay) {
     Vacancies vacancies = byPartition.computeIfAbsent(partition, this::survey);
     if (!calculator.fits(ask.size(), vacancies.most)
         || !new Fit(forecast, calculator, ask, partition).isWithinLimits()) {
@@ -64,7 +79,7 @@ final class FreeRoom {
       most = most.max(room);
       if (room.memoryMb() == 0) {
         nodes.remove();
-      } else if (calculator.fits(ask.size(), unreserved(node, room, givesWay))
+      } else if (calculator.fits(ask.size(), beside(inTheWay.apply(node), room))
           && forecast.wants(ask, node)) {
         return node;
       }
@@ -81,12 +96,12 @@ final class FreeRoom {
     }
   }
 
-  private Amount unreserved(Node node, Amount room, Predicate<Reservation> givesWay) {
-    Amount left = room;
-    for (Reservation turn : forecast.turnsOn(node)) {
-      left = givesWay.test(turn) ? left : left.less(turn.size());
-    }
-    return left;
+  private List<Reservation> turnsLeft(Node node, Predicate<Reservation> givesWay) {
+    return forecast.turnsOn(node).stream().filter(givesWay.negate()).toList();
+  }
+
+  private static Amount beside(List<Reservation> reservations, Amount room) {
+    return reservations.stream().map(Reservation::size).reduce(room, Amount::less);
   }
 
   private Vacancies survey(Partition partition) {

@@ -121,7 +121,7 @@ final class Planner {
       return null;
     }
     Predicate<Reservation> givesWay = turn -> plan.rules.mayDisplace(ground, ask, turn);
-    Node reserved = plan.freeRoom.find(ask, partition, givesWay);
+    Node reserved = plan.freeRoom.displacing(ask, givesWay);
     Predicate<Node> usable =
         node -> forecast.wants(ask, node) && forecast.turnsOn(node).stream().allMatch(givesWay);
     Victims victims =

@@ -72,7 +72,7 @@ final class Review {
     if (victims == null || victims.all().isEmpty()) {
       return victims;
     }
-    Node free = plan.freeRoom.find(claim.ask(), claim.ask().partition(), turn -> false);
+    Node free = plan.freeRoom.unspokenFor(claim.ask());
     return free == null ? victims : Victims.none(free);
   }
 
@@ -100,6 +100,11 @@ final class Review {
   }
 
   private @Nullable Victims pick(Claim claim, List<Container> candidates) {
+    // A warning is not yet use, so a heartbeat may since have reserved up to a limit for this ask.
+    List<Reservation> turns = plan.forecast.turnsOf(claim.ask());
+    for (int i = turns.size() - 1; i >= 0 && !plan.fit(claim.ask()).isWithinLimits(); i--) {
+      plan.forecast.drop(turns.get(i));
+    }
     return plan.picker(claim.ground(), claim.ask()).pick(claim.node(), candidates);
   }
 }

@@ -10,6 +10,7 @@ final class Keys {
   private boolean observeOnly;
   private boolean balancing;
   private boolean insideQueues;
+  private double ignoredOverCapacity = DEFAULTS.ignoredOverCapacity();
   private double totalPerRound = DEFAULTS.totalPerRound();
   private double naturalTerminationFactor = DEFAULTS.naturalTerminationFactor();
 
@@ -37,6 +38,11 @@ final class Keys {
     return this;
   }
 
+  Keys tolerating(double overCapacity) {
+    ignoredOverCapacity = overCapacity;
+    return this;
+  }
+
   Keys pace(double total, double factor) {
     totalPerRound = total;
     naturalTerminationFactor = factor;
@@ -51,7 +57,7 @@ final class Keys {
         DEFAULTS.intervalMs(),
         DEFAULTS.waitBeforeKillMs(),
         totalPerRound,
-        DEFAULTS.ignoredOverCapacity(),
+        ignoredOverCapacity,
         naturalTerminationFactor,
         new PreemptionSpec.Balancing(balancing, DEFAULTS.balancing().waitBeforeKillMs()),
         new PreemptionSpec.IntraQueue(

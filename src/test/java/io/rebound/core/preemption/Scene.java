@@ -1,9 +1,13 @@
 package io.rebound.core.preemption;
 
+import static org.junit.Assert.assertEquals;
+
 import io.rebound.core.Cluster;
 import io.rebound.core.Container;
 import io.rebound.core.Queues;
 import io.rebound.core.Story;
+import io.rebound.core.Story.Job;
+import io.rebound.core.amount.Amount;
 import io.rebound.core.amount.Calculator;
 import io.rebound.core.spec.PlacementSpec;
 import java.util.ArrayList;
@@ -35,10 +39,25 @@ final class Scene {
   }
 
   /** An application that has been given this many slots and asks for no more. */
-  Story.Job running(String user, String queue, int slots) {
-    Story.Job job = story.submit(user, queue).wants(slots);
+  Job running(String user, String queue, int slots) {
+    Job job = story.submit(user, queue).wants(slots);
     story.settle();
     return job;
+  }
+
+  /** Starts a task on this host, later than all before it. */
+  Container task(Job job, String host, int slots) {
+    return start(job, host, Story.slots(slots), false, 1);
+  }
+
+  Container master(Job job, String host, int slots) {
+    return start(job, host, Story.slots(slots), true, 0);
+  }
+
+  Container start(Job job, String host, Amount size, boolean master, int priority) {
+    story.pass(1);
+    return cluster.adopt(
+        job.application, story.node(host), size, master, priority, cluster.clock().millis());
   }
 
   void edit(Queues root, Keys keys) {
@@ -72,5 +91,16 @@ final class Scene {
     for (int i = 0; i < steps; i++) {
       step();
     }
+  }
+
+  /** Nobody is so much as warned, however long it goes on. */
+  void assertLeavesAllAlone() {
+    for (int i = 0; i < 10; i++) {
+      assertEquals(Verdict.NOTHING, step());
+    }
+  }
+
+  List<String> hostsOfTheKilled() {
+    return killed.stream().map(container -> container.node().host()).toList();
   }
 }

@@ -1,0 +1,146 @@
+package io.rebound.core.preemption;
+
+import static io.rebound.core.Queues.queue;
+import static io.rebound.core.Queues.root;
+import static io.rebound.core.Story.slotsOf;
+import static org.junit.Assert.assertEquals;
+
+import io.rebound.core.Queues;
+import io.rebound.core.Story.Job;
+import io.rebound.core.spec.OrderingPolicy;
+import java.util.List;
+import org.junit.Test;
+
+/** Preemption between the users and priorities of one leaf of 100 slots. */
+public class InsideAQueueTest {
+  private static Queues shared() {
+    return queue("q", 100).minimumUserLimitPercent(25);
+  }
+
+  private static Scene scene(Queues... leaves) {
+    return Scene.of(root(leaves), Keys.defaults().insideQueues());
+  }
+
+  private static Job urgent(Scene scene, String user) {
+    Job job = scene.story.submit(user, "root.q");
+    scene.cluster.setPriority(job.application, 5);
+    return job;
+  }
+
+  @Test
+  public void twoUsersEndAtHalfEachThoughTheFirstHadStoppedAsking() {
+    Scene scene = scene(shared());
+    Job first = scene.running("ana", "root.q", 100);
+    Job second = scene.story.submit("bo", "root.q").wants(1000);
+    scene.run();
+    assertEquals(List.of(50, 50), slotsOf(first, second));
+    first.wants(1000);
+    scene.assertLeavesAllAlone();
+  }
+
+  @Test
+  public void threeUsersStopWhereNoneIsWithinTheirShare() {
+    Scene scene = scene(shared());
+    Job first = scene.running("ana", "root.q", 100).wants(1000);
+    Job second = scene.story.submit("bo", "root.q").wants(1000);
+    Job third = scene.story.submit("cy", "root.q").wants(1000);
+    scene.run();
+    assertEquals(List.of(34, 33, 33), slotsOf(first, second, third));
+    assertEquals(66, scene.killed.size());
+  }
+
+  @Test
+  public void sharesFollowWeights() {
+    Scene scene = scene(shared().weight("bo", 3));
+    Job first = scene.running("ana", "root.q", 100).wants(1000);
+    Job second = scene.story.submit("bo", "root.q").wants(1000);
+    scene.run();
+    assertEquals(List.of(25, 75), slotsOf(first, second));
+  }
+
+  @Test
+  public void aUserIsNotTakenBelowTheirShareToFitALargeContainer() {
+    Scene scene = scene(shared());
+    Job first = scene.running("ana", "root.q", 100).wants(1000);
+    Job second = scene.story.submit("bo", "root.q").wants(100, 8);
+    scene.run();
+    assertEquals(List.of(52, 48), slotsOf(first, second));
+  }
+
+  @Test
+  public void aLeafThatPromisesItsFirstUserEverythingTakesNothingFromThem() {
+    Scene scene = scene(queue("q", 100));
+    scene.running("ana", "root.q", 100);
+    scene.story.submit("bo", "root.q").wants(10);
+    scene.assertLeavesAllAlone();
+  }
+
+  @Test
+  public void nothingHappensUnlessItIsOnAndTheLeafIsNotShielded() {
+    for (Scene scene :
+        List.of(
+            Scene.of(root(shared()), Keys.defaults()),
+            scene(shared().intraQueuePreemptable(false)),
+            scene(shared().preemptable(false)))) {
+      scene.running("ana", "root.q", 100);
+      scene.story.submit("bo", "root.q").wants(10);
+      urgent(scene, "ana").wants(10);
+      scene.assertLeavesAllAlone();
+    }
+  }
+
+  @Test
+  public void aLeafThatUsesLessThanHalfOfItsGuaranteeIsLeftAlone() {
+    Scene scene = scene(queue("q", 50), queue("other", 50).preemptable(false));
+    scene.running("ana", "root.q", 24);
+    scene.running("bo", "root.other", 76);
+    urgent(scene, "ana").wants(10);
+    scene.assertLeavesAllAlone();
+  }
+
+  @Test
+  public void aRoundWarnsAtMostAFifthOfTheGuarantee() {
+    Scene scene = Scene.of(root(shared()), Keys.defaults().insideQueues().pace(1, 1));
+    scene.running("ana", "root.q", 100);
+    scene.story.submit("bo", "root.q").wants(1000);
+    assertEquals(20, scene.step().warned().size());
+  }
+
+  @Test
+  public void aUsersUrgentApplicationTakesFromTheirOwnAndNobodyElses() {
+    Scene scene = scene(queue("q", 100));
+    Job own = scene.running("ana", "root.q", 30);
+    Job others = scene.running("bo", "root.q", 70);
+    own.wants(1000);
+    Job urgent = urgent(scene, "ana").wants(1000);
+    scene.run();
+    assertEquals(List.of(0, 70, 30), slotsOf(own, others, urgent));
+    assertEquals(30, scene.killed.size());
+  }
+
+  @Test
+  public void anUrgentApplicationGetsRoomUnderItsUsersCap() {
+    Scene scene = scene(queue("q", 100).userLimitFactor(0.6));
+    Job routine = scene.running("ana", "root.q", 60).wants(1000);
+    Job urgent = urgent(scene, "ana").wants(5);
+    scene.run();
+    assertEquals(List.of(55, 5), slotsOf(routine, urgent));
+    assertEquals(5, scene.killed.size());
+  }
+
+  @Test
+  public void equalPrioritiesTakeNothingFromEachOther() {
+    Scene scene = scene(shared());
+    scene.running("ana", "root.q", 100);
+    scene.story.submit("ana", "root.q").wants(10);
+    scene.assertLeavesAllAlone();
+  }
+
+  @Test
+  public void aFairLeafIgnoresPrioritiesHereToo() {
+    Scene scene = scene(shared().ordering(OrderingPolicy.FAIR));
+    scene.running("ana", "root.q", 100);
+    urgent(scene, "ana").wants(10);
+    scene.assertLeavesAllAlone();
+  }
+}
