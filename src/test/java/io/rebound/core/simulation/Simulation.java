@@ -1,0 +1,175 @@
+package io.rebound.core.simulation;
+
+import static io.rebound.core.simulation.Broken.unlessEqual;
+
+import io.rebound.core.Application;
+import io.rebound.core.Cluster;
+import io.rebound.core.Container;
+import io.rebound.core.LeafQueue;
+import io.rebound.core.Partition;
+import io.rebound.core.Placement;
+import io.rebound.core.amount.Amount;
+import io.rebound.core.simulation.Model.Job;
+import io.rebound.core.simulation.Model.Machine;
+import io.rebound.core.simulation.Model.Task;
+import io.rebound.core.simulation.Reference.Decision;
+import io.rebound.core.spec.SchedulerSpec;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/** The core and the reference side by side. Events change both, and then everything is checked. */
+final class Simulation {
+  final Model model;
+
+  /** Calls that name something which is gone, as a slow NodeManager or master would make them. */
+  final List<Runnable> lateCalls = new ArrayList<>();
+
+  Cluster cluster;
+  Preemption preemption;
+  long nowMs;
+
+  private final Census census;
+  private Books books = new Books();
+  private Map<String, Amount> excess = Map.of();
+
+  Simulation(SchedulerSpec spec, Census census) {
+    this.census = census;
+    model = new Model(spec);
+    cluster = newCluster();
+    preemption = new Preemption(this, census);
+  }
+
+  /**
+   * @throws Broken if a promise no longer holds after the event
+   */
+  void step(Event event) {
+    census.count(event);
+    nowMs += 100;
+    happen(event);
+    List<Formulas> partitions = new ArrayList<>();
+    for (Partition partition : cluster.partitions()) {
+      if (!partition.nodes().isEmpty()) {
+        partitions.add(new Formulas(model, partition.label()));
+      }
+    }
+    books.check(cluster, model, partitions);
+    Map<String, Amount> before = excess;
+    excess = Promises.excess(model, partitions);
+    if (!event.overridesLimits()) {
+      Promises.exceedsNothing(model, before, excess);
+    }
+    Promises.holdsNoApplicationBackForNothing(model);
+  }
+
+  void happen(Event event) {
+    event.happen(this);
+    model.endUselessHolds();
+  }
+
+  /** Ends every application and container, then removes the nodes. */
+  void end() {
+    List.copyOf(model.jobs).forEach(job -> step(new ApplicationEvent.Remove(job.id)));
+    while (!model.tasks.isEmpty()) {
+      step(new ContainerEvent.Finish(model.tasks.get(0).job.id, 0));
+    }
+    List.copyOf(model.machines).forEach(machine -> step(new NodeEvent.Lose(machine.id)));
+    books.checkZero(cluster);
+  }
+
+  /** Lets both schedulers decide, and says whether they changed anything. */
+  boolean heartbeat(Machine machine) {
+    List<Model.Hold> heldBefore = List.copyOf(model.holds);
+    boolean hasRoom = model.available(machine).memoryMb() > 0;
+    Set<Branch> waiting = hasRoom ? Promises.leavesThatWait(model, machine) : Set.of();
+    List<Decision> expected = Reference.heartbeat(model, machine);
+    List<Placement> placed = new ArrayList<>();
+    cluster.heartbeat(machine.twin, placed::add);
+    pair(placed, expected);
+    if (model.holds.size() > heldBefore.size()) {
+      census.count(Census.Outcome.RESERVED);
+    }
+    boolean changed = !placed.isEmpty() || !model.holds.equals(heldBefore);
+    if (!changed && hasRoom) {
+      Promises.idlesOnlyForStatedWaits(model, machine, waiting);
+    }
+    return changed;
+  }
+
+  /** Fails unless the core placed what the reference did. */
+  void pair(List<Placement> placed, List<Decision> expected) {
+    boolean same = placed.size() == expected.size();
+    for (int i = 0; same && i < placed.size(); i++) {
+      Placement placement = placed.get(i);
+      Decision decision = expected.get(i);
+      same =
+          placement.ask().application() == decision.want().job.twin
+              && placement.ask().key().equals(decision.want().key)
+              && placement.locality() == decision.locality();
+      decision.task().pairWith(placement.container());
+      census.count(decision);
+    }
+    if (!same) {
+      List<String> words =
+          placed.stream()
+              .map(
+                  each -> each.ask().application() + "/" + each.ask().key() + " " + each.locality())
+              .toList();
+      throw new Broken("Same decision", "the core placed " + words + ", the reference " + expected);
+    }
+  }
+
+  /** A new ResourceManager, which learns of the nodes and of what still runs, but not of asks. */
+  void restart() {
+    books = new Books();
+    lateCalls.clear();
+    cluster = newCluster();
+    preemption = new Preemption(this, census);
+    model.holds.clear();
+    model.tasks.removeIf(task -> task.ending);
+    model.sharedLabels.forEach(label -> cluster.setShared(label, true));
+    model.jobs.forEach(this::recover);
+    for (Machine machine : model.machines) {
+      machine.twin =
+          cluster.addNode(machine.id, machine.host, machine.rack, machine.label, machine.total);
+      cluster.setIntake(machine.twin, machine.intake);
+      for (Task task : Model.those(model.tasks, each -> each.machine == machine)) {
+        Container old = task.twin();
+        task.pairWith(
+            cluster.adopt(
+                task.job.twin,
+                machine.twin,
+                task.size,
+                task.master,
+                old.priority(),
+                old.startedAt()));
+        cluster.resumeAttempt(task.job.twin);
+        unlessEqual("Recovery", task.job, task.job.mayRun(), task.job.hasAttempt());
+      }
+    }
+  }
+
+  LeafQueue twinOf(Branch leaf) {
+    return (LeafQueue) Objects.requireNonNull(cluster.queue(leaf.spec.path()));
+  }
+
+  private void recover(Job job) {
+    Application old = job.twin;
+    job.twin = cluster.submit(job.id, job.user, twinOf(job.leaf), job.priority);
+    job.wants.clear();
+    job.labelsAskedFor.clear();
+    job.blacklist = Set.of();
+    if (old.stage() == Application.Stage.NO_ATTEMPT) {
+      job.masterLabel = Partition.DEFAULT;
+    } else {
+      cluster.startAttempt(job.twin, old.masterSize(), job.masterLabel);
+    }
+  }
+
+  private Cluster newCluster() {
+    return new Cluster(model.spec, () -> Instant.ofEpochMilli(nowMs), books);
+  }
+}

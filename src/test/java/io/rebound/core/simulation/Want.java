@@ -1,0 +1,111 @@
+package io.rebound.core.simulation;
+
+import io.rebound.core.Ask;
+import io.rebound.core.Locality;
+import io.rebound.core.Node;
+import io.rebound.core.Partition;
+import io.rebound.core.Request;
+import io.rebound.core.amount.Amount;
+import io.rebound.core.simulation.Model.Job;
+import io.rebound.core.simulation.Model.Machine;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** An ask of the reference scheduler. */
+final class Want {
+  /** New containers before the enlarging of old ones, and then the lower number. */
+  static final Comparator<Want> BY_PRIORITY =
+      Comparator.<Want, Boolean>comparing(want -> want.key.resizes() != null)
+          .thenComparingInt(want -> want.key.priority());
+
+  final Job job;
+  final Ask.Key key;
+  final Map<String, Integer> wantedAt = new HashMap<>();
+  int count;
+
+  /** Heartbeats on which it passed a node up since it last got one that it named. */
+  int offersPassed;
+
+  /** The heartbeat at which it began, or was last served in its own partition. */
+  long lastServed;
+
+  private Request request = Request.NOTHING;
+
+  Want(Job job, Ask.Key key, long heartbeat) {
+    this.job = job;
+    this.key = key;
+    lastServed = heartbeat;
+  }
+
+  void restate(Request next) {
+    request = next;
+    count = next.count();
+    wantedAt.clear();
+    wantedAt.putAll(next.places().counts());
+  }
+
+  String label() {
+    return request.label();
+  }
+
+  Amount size() {
+    return request.size();
+  }
+
+  boolean isMaster() {
+    return request.master();
+  }
+
+  boolean isStrict() {
+    return !request.places().relaxed();
+  }
+
+  /** Whether it asks for this partition, and its queue may use it. */
+  boolean belongsIn(String partition) {
+    return label().equals(partition) && job.leaf.spec.mayUse(partition);
+  }
+
+  boolean mayBorrow() {
+    return label().equals(Partition.DEFAULT) && !isMaster();
+  }
+
+  /** Null where the hosts and racks that it names rule the node out. */
+  @Nullable Locality localityOn(Machine machine) {
+    if (!wantedAt.containsKey(machine.rack)) {
+      return isStrict() ? null : Locality.ANYWHERE;
+    }
+    if (wantedAt.containsKey(machine.host)) {
+      return Locality.HOST;
+    }
+    return request.places().strictRacks().contains(machine.rack) ? null : Locality.RACK;
+  }
+
+  boolean accepts(Machine machine) {
+    Predicate<Node> constraint = request.constraint();
+    return !job.avoids(machine)
+        && localityOn(machine) != null
+        && (constraint == null || constraint.test(machine.twin));
+  }
+
+  void meetOneOn(Machine machine) {
+    Locality locality = localityOn(machine);
+    if (locality == Locality.HOST) {
+      wantedAt.merge(machine.host, -1, Integer::sum);
+    }
+    if (locality != Locality.ANYWHERE) {
+      wantedAt.merge(machine.rack, -1, Integer::sum);
+    }
+    wantedAt.values().removeIf(left -> left == 0);
+    if (--count == 0) {
+      job.wants.remove(this);
+    }
+  }
+
+  @Override
+  public String toString() {
+    return job + "/" + key.priority() + "/" + key.requestId() + (key.resizes() == null ? "" : "+");
+  }
+}
