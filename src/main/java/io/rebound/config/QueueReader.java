@@ -110,13 +110,7 @@ final class QueueReader {
     List<String> prefixes = new ArrayList<>(List.of(own));
     String ofKind = hasChildren ? Key.V2_PARENT_TEMPLATE : Key.V2_LEAF_TEMPLATE;
     for (String template : List.of(ofKind, Key.V2_TEMPLATE)) {
-      // The parent's own path first, then with ever more of its last names as wildcards.
-      String[] names = parent.path().split("\\.", -1);
-      prefixes.add(Keys.prefixOf(parent.path()) + template);
-      for (int n = 1; n < names.length && n <= parent.creationLimits().depth(); n++) {
-        names[names.length - n] = "*";
-        prefixes.add(Keys.prefixOf(String.join(".", names)) + template);
-      }
+      prefixes.addAll(Templates.prefixes(parent, template));
     }
     return prefixes;
   }

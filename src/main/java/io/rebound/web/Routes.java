@@ -16,6 +16,7 @@ final class Routes {
         new ApplicationsRoute(),
         new WhyRoute(),
         new HealthRoute(),
+        new StockSchedulerRoute(),
         new PageFileRoute(),
         new UnknownRoute());
   }

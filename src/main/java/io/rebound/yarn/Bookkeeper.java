@@ -7,6 +7,7 @@ import io.rebound.core.Partition;
 import io.rebound.core.Reservation;
 import io.rebound.core.amount.Amount;
 import io.rebound.yarn.metrics.Figures.Holding;
+import io.rebound.yarn.stock.Activity;
 import java.util.HashSet;
 import java.util.Objects;
 import java.util.Set;
@@ -15,6 +16,12 @@ import java.util.Set;
 final class Bookkeeper implements Observer {
   /** The applications that count against the ApplicationMaster limit. */
   private final Set<Application> running = new HashSet<>();
+
+  private final Activity activity;
+
+  Bookkeeper(Activity activity) {
+    this.activity = activity;
+  }
 
   @Override
   public void charged(Container container) {
@@ -39,6 +46,7 @@ final class Bookkeeper implements Observer {
   @Override
   public void charged(Reservation reservation) {
     post(reservation, 1);
+    activity.reserved(reservation);
   }
 
   @Override

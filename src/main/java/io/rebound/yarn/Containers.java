@@ -10,6 +10,7 @@ import io.rebound.core.Request;
 import io.rebound.core.amount.Amount;
 import io.rebound.yarn.metrics.Amounts;
 import io.rebound.yarn.metrics.Figures.Total;
+import io.rebound.yarn.stock.Activity;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -40,11 +41,13 @@ final class Containers {
   private final ReboundScheduler scheduler;
   private final RMContext context;
   private final Cluster cluster;
+  private final Activity activity;
 
-  Containers(ReboundScheduler scheduler, RMContext context, Cluster cluster) {
+  Containers(ReboundScheduler scheduler, RMContext context, Cluster cluster, Activity activity) {
     this.scheduler = scheduler;
     this.context = context;
     this.cluster = cluster;
+    this.activity = activity;
   }
 
   /**
@@ -79,6 +82,7 @@ final class Containers {
       container.setAllocationTags(Set.copyOf(request.getAllocationTags()));
       node.link(container, placement.container());
       attempt.start(container, node, null);
+      activity.allocated(container, placement.container().size());
       count(Total.ALLOCATED, attempt, node);
     }
     return placement != null;
@@ -159,6 +163,9 @@ final class Containers {
       }
       if (status.getExitStatus() == ContainerExitStatus.PREEMPTED) {
         countPreemption(container, attempt.getQueue().getMetrics());
+        activity.preempted(container);
+      } else {
+        activity.released(container);
       }
     }
   }
@@ -195,6 +202,7 @@ final class Containers {
     }
     node.link(container, placement.container());
     attempt.start(container, node, type);
+    activity.allocated(container, placement.container().size());
     count(Total.ALLOCATED, attempt, node);
     count(totalOf(placement.locality()), attempt, node);
     if (ask.isMaster()) {

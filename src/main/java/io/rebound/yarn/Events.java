@@ -2,6 +2,7 @@ package io.rebound.yarn;
 
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerEventType;
+import org.apache.hadoop.yarn.server.resourcemanager.rmnode.RMNode;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerUtils;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.AppAddedSchedulerEvent;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.AppAttemptAddedSchedulerEvent;
@@ -25,8 +26,7 @@ final class Events {
 
   static void dispatch(SchedulerEvent event, ReboundScheduler scheduler, Parts parts) {
     if (event instanceof NodeUpdateSchedulerEvent update) {
-      scheduler.takeReport(update.getRMNode());
-      parts.nodes().heartbeat(update.getRMNode());
+      heartbeat(update.getRMNode(), scheduler, parts);
     } else if (event instanceof NodeAddedSchedulerEvent added) {
       parts.nodes().add(added.getAddedRMNode(), added.getContainerReports());
     } else if (event instanceof NodeRemovedSchedulerEvent removed) {
@@ -67,6 +67,14 @@ final class Events {
     } else if (event instanceof ContainerPreemptEvent preempt) {
       shed(preempt, scheduler);
     }
+  }
+
+  private static void heartbeat(RMNode node, ReboundScheduler scheduler, Parts parts) {
+    long start = System.nanoTime();
+    parts.activity().beginHeartbeat();
+    scheduler.takeReport(node);
+    parts.nodes().heartbeat(node);
+    parts.heartbeats().add(System.nanoTime() - start);
   }
 
   private static void expire(

@@ -3,7 +3,9 @@ package io.rebound.yarn;
 import io.rebound.config.ClusterFacts;
 import io.rebound.config.Settings;
 import io.rebound.core.Cluster;
+import io.rebound.yarn.metrics.HeartbeatMeter;
 import io.rebound.yarn.metrics.Sources;
+import io.rebound.yarn.stock.Activity;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -19,6 +21,8 @@ record Parts(
     Guard guard,
     Cluster cluster,
     Sources sources,
+    HeartbeatMeter heartbeats,
+    Activity activity,
     Access access,
     QueueFileLoader loader,
     YarnQueues queues,
@@ -37,7 +41,8 @@ record Parts(
       throws IOException {
     QueueFileLoader loader = new QueueFileLoader(context, guard);
     Settings settings = loader.start(conf, facts);
-    Cluster cluster = new Cluster(settings.spec(), clockOf(scheduler), new Bookkeeper());
+    Activity activity = new Activity(scheduler.getSchedulerHealth());
+    Cluster cluster = new Cluster(settings.spec(), clockOf(scheduler), new Bookkeeper(activity));
     Sources sources = new Sources();
     Access access = new Access(conf);
     YarnQueues queues = new YarnQueues(settings, cluster, access, sources, context);
@@ -49,12 +54,14 @@ record Parts(
             Groups.getUserToGroupsMappingService(conf),
             () -> scheduler.isInState(Service.STATE.STARTED));
     context.getQueuePlacementManager().updateRules(List.of(mapper));
-    Containers containers = new Containers(scheduler, context, cluster);
+    Containers containers = new Containers(scheduler, context, cluster, activity);
     return new Parts(
         context,
         guard,
         cluster,
         sources,
+        HeartbeatMeter.register(sources),
+        activity,
         access,
         loader,
         queues,

@@ -1,8 +1,6 @@
 package io.rebound.yarn;
 
 import io.rebound.core.Partition;
-import io.rebound.core.amount.Amount;
-import io.rebound.core.spec.CapacitySpec;
 import io.rebound.core.spec.QueueSpec;
 import io.rebound.yarn.metrics.Amounts;
 import io.rebound.yarn.metrics.Figures;
@@ -15,14 +13,11 @@ import java.util.Map;
 import org.apache.hadoop.yarn.api.records.QueueConfigurations;
 import org.apache.hadoop.yarn.api.records.QueueInfo;
 import org.apache.hadoop.yarn.api.records.QueueStatistics;
-import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
 import org.apache.hadoop.yarn.util.Records;
 
 /** Builds what {@code yarn queue} and {@code yarn top} are told, with stock's meanings. */
 final class QueueReport {
-  private static final float NO_WEIGHT = -1;
-
   private QueueReport() {}
 
   /** A fresh record each time, because callers change it. */
@@ -47,12 +42,8 @@ final class QueueReport {
         !preemptable || !description.preemption().intraQueue().enabled() || shieldedInside);
     info.setQueueStatistics(statistics(queue.getMetrics()));
     info.setQueueConfigurations(configurations(queue, spec));
-    CapacitySpec.Portion capacity = spec.capacity(Partition.DEFAULT).guarantee().get(0);
     Release.describe(
-        info,
-        spec.path(),
-        capacity.unit() == CapacitySpec.Unit.WEIGHT ? (float) capacity.value() : NO_WEIGHT,
-        spec.maxParallelApps());
+        info, spec.path(), spec.capacity(Partition.DEFAULT).weight(), spec.maxParallelApps());
     List<QueueInfo> children = new ArrayList<>();
     if (includeChildren) {
       description.children().forEach(child -> children.add(of(child, recursive, recursive)));
@@ -105,18 +96,10 @@ final class QueueReport {
         spec.kind() instanceof QueueSpec.Leaf leaf ? (float) leaf.masterFraction(label) : 0);
     configuration.setEffectiveMinCapacity(Amounts.toResource(standing.guarantee()));
     configuration.setEffectiveMaxCapacity(Amounts.toResource(standing.maximum()));
-    configuration.setConfiguredMinCapacity(absolute(spec.capacity(label).guarantee()));
-    configuration.setConfiguredMaxCapacity(absolute(spec.capacity(label).maximum()));
+    configuration.setConfiguredMinCapacity(
+        Amounts.toResource(spec.capacity(label).absoluteGuarantee()));
+    configuration.setConfiguredMaxCapacity(
+        Amounts.toResource(spec.capacity(label).absoluteMaximum()));
     return configuration;
-  }
-
-  private static Resource absolute(List<CapacitySpec.Portion> portions) {
-    return Amounts.toResource(
-        Amount.generate(
-            portions.size(),
-            type ->
-                type < portions.size() && portions.get(type).unit() == CapacitySpec.Unit.ABSOLUTE
-                    ? (long) portions.get(type).value()
-                    : 0));
   }
 }

@@ -1,5 +1,6 @@
 package io.rebound.yarn;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.rebound.config.ClusterFacts;
 import io.rebound.config.QueueSettings;
 import io.rebound.config.Settings;
@@ -8,8 +9,11 @@ import io.rebound.core.Cluster;
 import io.rebound.core.amount.Amount;
 import io.rebound.core.amount.Calculator;
 import io.rebound.snapshot.ClusterSource;
+import io.rebound.snapshot.StockSource;
 import io.rebound.web.WebSetup;
 import io.rebound.yarn.metrics.Amounts;
+import io.rebound.yarn.stock.QueueView;
+import io.rebound.yarn.stock.SchedulerDocument;
 import java.io.IOException;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -67,7 +71,7 @@ import org.jspecify.annotations.Nullable;
  * this class. Its name is stable; its methods, like every other class of Rebound, are internal.
  */
 public final class ReboundScheduler extends AbstractYarnScheduler<YarnAttempt, YarnNode>
-    implements ClusterSource {
+    implements ClusterSource, StockSource {
   /** Only 3.5.0 has it. It trims asks by the containers that the master has not yet collected. */
   private static final @Nullable MethodHandle AUTO_CORRECT =
       Release.optional(
@@ -449,5 +453,12 @@ public final class ReboundScheduler extends AbstractYarnScheduler<YarnAttempt, Y
   @Override
   public List<String> differencesFromYarn() {
     return read(cluster -> CrossCheck.of(cluster, this));
+  }
+
+  @Override
+  public JsonNode describeAsStock() {
+    Settings settings = parts.queues().settings();
+    QueueView root = parts.queues().root().view(settings, Amounts.of(getMaximumAllocation()));
+    return SchedulerDocument.of(root, settings.spec(), this, parts.activity());
   }
 }

@@ -1,13 +1,18 @@
 package io.rebound.yarn;
 
 import io.rebound.config.QueueSettings;
+import io.rebound.config.Settings;
+import io.rebound.config.Templates;
 import io.rebound.core.Application;
+import io.rebound.core.amount.Amount;
 import io.rebound.core.spec.PreemptionSpec;
 import io.rebound.core.spec.QueueSpec;
 import io.rebound.yarn.metrics.QueueMeter;
+import io.rebound.yarn.stock.QueueView;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.api.records.Priority;
@@ -77,6 +82,24 @@ final class YarnQueue implements Queue {
 
   boolean isWithin(YarnQueue ancestor) {
     return this == ancestor || (parent != null && parent.isWithin(ancestor));
+  }
+
+  /** This queue and all below it. An edit may have come between the settings and the queues. */
+  QueueView view(Settings settings, Amount clusterMaximumAllocation) {
+    Description now = description;
+    return new QueueView(
+        now.settings(),
+        now.spec(),
+        settings.has(path) ? Templates.of(settings, path) : Templates.NONE,
+        Objects.requireNonNullElse(
+            settings.property("yarn.scheduler.capacity." + path + ".acl_application_max_priority"),
+            "*"),
+        now.settings().maximumAllocation(clusterMaximumAllocation),
+        getQueueInfo(false, false),
+        meter.figuresByLabel(),
+        now.children().stream()
+            .map(child -> child.view(settings, clusterMaximumAllocation))
+            .toList());
   }
 
   /** The full path, which is what containers, recovery and metrics know a queue by. */

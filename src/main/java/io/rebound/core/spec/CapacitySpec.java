@@ -1,5 +1,6 @@
 package io.rebound.core.spec;
 
+import io.rebound.core.amount.Amount;
 import java.util.List;
 
 /**
@@ -23,6 +24,30 @@ public record CapacitySpec(List<Portion> guarantee, List<Portion> maximum) {
 
   public boolean isAbsolute() {
     return guarantee.stream().anyMatch(portion -> portion.unit() == Unit.ABSOLUTE);
+  }
+
+  /** The guarantee's weight, or -1 if it is written in another way. */
+  public float weight() {
+    Portion memory = guarantee.get(0);
+    return memory.unit() == Unit.WEIGHT ? (float) memory.value() : -1;
+  }
+
+  /** What the guarantee gives as amounts, and nothing of the other resources. */
+  public Amount absoluteGuarantee() {
+    return absolute(guarantee);
+  }
+
+  public Amount absoluteMaximum() {
+    return absolute(maximum);
+  }
+
+  private static Amount absolute(List<Portion> portions) {
+    return Amount.generate(
+        portions.size(),
+        type ->
+            type < portions.size() && portions.get(type).unit() == Unit.ABSOLUTE
+                ? (long) portions.get(type).value()
+                : 0);
   }
 
   public static CapacitySpec percent(double guarantee, double maximum) {

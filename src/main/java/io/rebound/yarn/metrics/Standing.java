@@ -12,6 +12,7 @@ import java.util.List;
  * The fractions have stock's meaning.
  *
  * @param capacity relative to the parent; 0 for a weight in legacy mode, as stock's clients see it
+ * @param partOfParent the same, however it is written
  */
 public record Standing(
     Calculator calculator,
@@ -21,6 +22,7 @@ public record Standing(
     Amount parentGuarantee,
     Amount maximum,
     double capacity,
+    double partOfParent,
     double absoluteCapacity,
     double maximumCapacity,
     double absoluteMaximum) {
@@ -33,6 +35,7 @@ public record Standing(
           Amount.ZERO,
           Amount.ZERO,
           Amount.ZERO,
+          0,
           0,
           0,
           0,
@@ -52,6 +55,7 @@ public record Standing(
         asWritten && !written.isAbsolute()
             ? percentOrZero(written.guarantee())
             : account.capacity().orElse(0),
+        account.capacity().orElse(0),
         account.absoluteCapacity(),
         asWritten && written.maximum().get(0).unit() == CapacitySpec.Unit.PERCENT
             ? percentOrZero(written.maximum())
