@@ -68,7 +68,8 @@ record Globals(
             Monitors.duration(lenient.get(Key.QUEUE_EXPIRY), 300, 0),
             monitors.refreshes(),
             Monitors.duration(lenient.get(Key.AUTO_REFRESH_INTERVAL), 5000, 1),
-            new WorkflowPriorities(keys)),
+            new WorkflowPriorities(keys),
+            NodeKeys.read(keys)),
         LeafReader.Fallbacks.read(keys),
         applicationCount(keys.get(Key.GLOBAL_MAX_PARALLEL_APPS), Integer.MAX_VALUE),
         keys.get(Key.GLOBAL_V2_DEPTH).whole(2));

@@ -5,6 +5,7 @@ import io.rebound.config.ReadQueue.CreationLimits;
 import io.rebound.core.spec.CapacitySpec;
 import io.rebound.core.spec.CapacitySpec.Unit;
 import io.rebound.core.spec.QueueSpec;
+import io.rebound.core.spec.TimeLimits;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -217,6 +218,7 @@ final class QueueReader {
             : PriorityAcls.OPEN,
         leaf ? keys.get(Key.DEFAULT_PRIORITY).whole(0) : 0,
         Lifetimes.read(keys, above == null ? null : above.lifetimes()),
+        NodeKeys.timeLimits(keys, above == null ? TimeLimits.NONE : above.timeLimits()),
         new Allocations(keys, globals.facts())
             .read(above == null ? Map.of() : above.maximumAllocation()),
         labels.defaultExpression(),

@@ -1,6 +1,7 @@
 package io.rebound.config;
 
 import io.rebound.core.amount.Amount;
+import io.rebound.core.spec.TimeLimits;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,7 @@ public record QueueSettings(
     PriorityAcls priorityAcls,
     int defaultPriority,
     Lifetimes lifetimes,
+    TimeLimits timeLimits,
     Map<Integer, Long> maximumAllocation,
     @Nullable String defaultLabelExpression,
     boolean stateExplicit,

@@ -62,6 +62,8 @@ final class QueueValues {
     put(Key.ACCESSIBLE_LABELS, new TreeSet<>(spec.accessibleLabels()));
     put(Key.MAXIMUM_LIFETIME, queue.lifetimes().maximumSeconds());
     put(Key.DEFAULT_LIFETIME, queue.lifetimes().defaultSeconds());
+    put(Key.CONTAINER_WALL_LIMIT, queue.timeLimits().containerWallSeconds());
+    put(Key.APPLICATION_VCORE_LIMIT, queue.timeLimits().applicationVcoreSeconds());
     put(Key.DISABLE_PREEMPTION, !spec.preemptable());
     put(Key.DISABLE_INTRA_QUEUE_PREEMPTION, !read.intraQueuePreemptable());
     if (spec.maxParallelApps() != Integer.MAX_VALUE) {

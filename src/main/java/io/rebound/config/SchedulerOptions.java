@@ -1,7 +1,9 @@
 package io.rebound.config;
 
+import io.rebound.core.spec.NodeSpec;
+
 /**
- * The scheduler-wide values that the core does not need.
+ * The scheduler-wide values that placement does not need.
  *
  * @param failFast whether recovery fails when an application's queue is gone
  * @param maximumPriority the highest priority that any application can have
@@ -17,4 +19,5 @@ public record SchedulerOptions(
     long queueExpirySeconds,
     boolean autoRefresh,
     long autoRefreshIntervalMs,
-    WorkflowPriorities workflowPriorities) {}
+    WorkflowPriorities workflowPriorities,
+    NodeSpec nodes) {}

@@ -2,6 +2,7 @@ package io.rebound.core;
 
 import io.rebound.core.amount.Amount;
 import io.rebound.core.amount.Tally;
+import io.rebound.core.machine.Machine;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -24,6 +25,7 @@ public final class Node extends Attachable {
   private final String id;
   private final String host;
   private final String rack;
+  private final Machine machine;
   private final Tally occupied = new Tally();
   private Amount masters = Amount.ZERO;
   private Amount reserved = Amount.ZERO;
@@ -35,6 +37,7 @@ public final class Node extends Attachable {
     this.id = id;
     this.host = host;
     this.rack = rack;
+    this.machine = new Machine(host);
     this.partition = partition;
     this.total = total;
   }
@@ -50,6 +53,10 @@ public final class Node extends Attachable {
 
   public String rack() {
     return rack;
+  }
+
+  public Machine machine() {
+    return machine;
   }
 
   public Partition partition() {

@@ -15,6 +15,7 @@ final class Routes {
         new QueuesRoute(),
         new ApplicationsRoute(),
         new WhyRoute(),
+        new NodesRoute(),
         new HealthRoute(),
         new StockSchedulerRoute(),
         new PageFileRoute(),

@@ -6,6 +6,7 @@ import io.rebound.core.LeafQueue;
 import io.rebound.core.Partition;
 import io.rebound.core.Refusal;
 import io.rebound.text.Text;
+import io.rebound.yarn.fleet.Timekeeper;
 import io.rebound.yarn.metrics.Amounts;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,6 +41,7 @@ final class Applications {
   private final YarnQueues queues;
   private final CreatedQueues created;
   private final Containers containers;
+  private final Timekeeper timekeeper;
 
   Applications(
       ReboundScheduler scheduler,
@@ -47,13 +49,15 @@ final class Applications {
       Cluster cluster,
       YarnQueues queues,
       CreatedQueues created,
-      Containers containers) {
+      Containers containers,
+      Timekeeper timekeeper) {
     this.scheduler = scheduler;
     this.context = context;
     this.cluster = cluster;
     this.queues = queues;
     this.created = created;
     this.containers = containers;
+    this.timekeeper = timekeeper;
   }
 
   void addAttempt(ApplicationAttemptId id, boolean inherits, boolean recovering) {
@@ -111,6 +115,7 @@ final class Applications {
     yarnSide(id).stop(finalState);
     scheduler.getSchedulerApplications().remove(id);
     created.touch(core.queue());
+    timekeeper.account(core, id, finalState);
   }
 
   /** The leaf to which the application may move under this name. */

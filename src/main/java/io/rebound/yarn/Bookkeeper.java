@@ -6,6 +6,7 @@ import io.rebound.core.Observer;
 import io.rebound.core.Partition;
 import io.rebound.core.Reservation;
 import io.rebound.core.amount.Amount;
+import io.rebound.core.usage.Meter;
 import io.rebound.yarn.metrics.Figures.Holding;
 import io.rebound.yarn.stock.Activity;
 import java.util.HashSet;
@@ -18,13 +19,16 @@ final class Bookkeeper implements Observer {
   private final Set<Application> running = new HashSet<>();
 
   private final Activity activity;
+  private final Meter meter;
 
-  Bookkeeper(Activity activity) {
+  Bookkeeper(Activity activity, Meter meter) {
     this.activity = activity;
+    this.meter = meter;
   }
 
   @Override
   public void charged(Container container) {
+    meter.charged(container);
     post(
         Holding.ALLOCATED,
         container.application(),
@@ -35,6 +39,7 @@ final class Bookkeeper implements Observer {
 
   @Override
   public void refunded(Container container) {
+    meter.refunded(container);
     post(
         Holding.ALLOCATED,
         container.application(),

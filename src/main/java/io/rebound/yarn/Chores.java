@@ -58,6 +58,10 @@ final class Chores {
   synchronized void run() {
     Guard guard = parts.guard();
     Guard.survive("waiting applications", () -> guard.run(this::reviewMasterLimits));
+    Guard.survive("loads", () -> guard.run(parts.fleet()::reviewLoads));
+    Guard.survive(
+        "time limits",
+        () -> guard.run(() -> parts.timekeeper().enforceLimits(parts.queues().settings())));
     Guard.survive("preemption", () -> guard.run(this::preempt));
     Guard.survive("idle queues", () -> guard.run(parts.created()::removeExpired));
     Guard.survive("diagnostics", this::explainWaitingMasters);

@@ -3,6 +3,7 @@ package io.rebound.yarn;
 import io.rebound.core.Cluster;
 import io.rebound.core.Node;
 import io.rebound.core.Partition;
+import io.rebound.yarn.fleet.NodeReports;
 import io.rebound.yarn.metrics.Amounts;
 import java.io.IOException;
 import java.util.HashSet;
@@ -30,6 +31,7 @@ final class Nodes {
   private final Cluster cluster;
   private final YarnQueues queues;
   private final Containers containers;
+  private final NodeReports reports;
   private final boolean portInName;
 
   Nodes(
@@ -37,13 +39,15 @@ final class Nodes {
       RMContext context,
       Cluster cluster,
       YarnQueues queues,
-      Containers containers) {
+      Containers containers,
+      NodeReports reports) {
     this.scheduler = scheduler;
     this.context = context;
     this.tracker = scheduler.getNodeTracker();
     this.cluster = cluster;
     this.queues = queues;
     this.containers = containers;
+    this.reports = reports;
     portInName =
         context
             .getYarnConfiguration()
@@ -67,6 +71,7 @@ final class Nodes {
       running.forEach(
           status -> Guard.survive(status.getContainerId(), () -> containers.recover(status, node)));
     }
+    reports.describe(node.core, rmNode);
   }
 
   void remove(RMNode rmNode) {
@@ -118,11 +123,13 @@ final class Nodes {
     }
     queues.publish(from);
     joined(node.core.partition());
+    reports.describe(node.core, node.getRMNode());
   }
 
   void setAttributes(String host, Set<NodeAttribute> attributes) {
-    for (YarnNode node : tracker.getNodesByResourceName(host)) {
+    for (YarnNode node : nodesOn(host)) {
       node.updateNodeAttributes(new HashSet<>(attributes));
+      reports.describe(node.core, node.getRMNode());
     }
   }
 
@@ -133,7 +140,10 @@ final class Nodes {
       return;
     }
     boolean leaving = rmNode.getState() == NodeState.DECOMMISSIONING;
-    cluster.setIntake(node.core, leaving ? Node.Intake.DECOMMISSIONING : Node.Intake.OPEN);
+    if (leaving != (node.core.intake() == Node.Intake.DECOMMISSIONING)) {
+      cluster.setIntake(node.core, leaving ? Node.Intake.DECOMMISSIONING : Node.Intake.OPEN);
+    }
+    reports.read(node.core, rmNode);
     if (mayPlace()) {
       cluster.heartbeat(node.core, containers::launch);
     }
@@ -143,6 +153,17 @@ final class Nodes {
   boolean mayPlace() {
     return !context.isWorkPreservingRecoveryEnabled()
         || context.isSchedulerReadyForAllocatingContainers();
+  }
+
+  /** The tracker's index would miss a second node on the host, and any whose name has its port. */
+  private List<YarnNode> nodesOn(String host) {
+    if (portInName) {
+      return tracker.getNodes(node -> node.getNodeID().getHost().equals(host));
+    }
+    return cluster.partitions().stream()
+        .flatMap(partition -> partition.nodesAt(host).stream())
+        .map(YarnNode::of)
+        .toList();
   }
 
   private void joined(Partition partition) {

@@ -3,6 +3,10 @@ package io.rebound.yarn;
 import io.rebound.config.ClusterFacts;
 import io.rebound.config.Settings;
 import io.rebound.core.Cluster;
+import io.rebound.core.fleet.Fleet;
+import io.rebound.core.usage.Meter;
+import io.rebound.yarn.fleet.NodeReports;
+import io.rebound.yarn.fleet.Timekeeper;
 import io.rebound.yarn.metrics.HeartbeatMeter;
 import io.rebound.yarn.metrics.Sources;
 import io.rebound.yarn.stock.Activity;
@@ -14,12 +18,15 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.security.Groups;
 import org.apache.hadoop.service.Service;
 import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
+import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerEventType;
 
 /** The core and the adapter's parts around it, put together. */
 record Parts(
     RMContext context,
     Guard guard,
     Cluster cluster,
+    Fleet fleet,
+    Timekeeper timekeeper,
     Sources sources,
     HeartbeatMeter heartbeats,
     Activity activity,
@@ -42,7 +49,16 @@ record Parts(
     QueueFileLoader loader = new QueueFileLoader(context, guard);
     Settings settings = loader.start(conf, facts);
     Activity activity = new Activity(scheduler.getSchedulerHealth());
-    Cluster cluster = new Cluster(settings.spec(), clockOf(scheduler), new Bookkeeper(activity));
+    Meter meter = new Meter(clockOf(scheduler));
+    Cluster cluster =
+        new Cluster(settings.spec(), clockOf(scheduler), new Bookkeeper(activity, meter));
+    Fleet fleet = new Fleet(cluster, meter, settings.options().nodes());
+    Timekeeper timekeeper =
+        new Timekeeper(
+            fleet,
+            context,
+            (container, status) ->
+                scheduler.completedContainer(container, status, RMContainerEventType.KILL));
     Sources sources = new Sources();
     Access access = new Access(conf);
     YarnQueues queues = new YarnQueues(settings, cluster, access, sources, context);
@@ -59,6 +75,8 @@ record Parts(
         context,
         guard,
         cluster,
+        fleet,
+        timekeeper,
         sources,
         HeartbeatMeter.register(sources),
         activity,
@@ -67,9 +85,10 @@ record Parts(
         queues,
         created,
         new Submissions(scheduler, context, cluster, queues, created, mapper, access),
-        new Applications(scheduler, context, cluster, queues, created, containers),
+        new Applications(scheduler, context, cluster, queues, created, containers, timekeeper),
         containers,
-        new Nodes(scheduler, context, cluster, queues, containers));
+        new Nodes(
+            scheduler, context, cluster, queues, containers, new NodeReports(fleet, context)));
   }
 
   private static InstantSource clockOf(ReboundScheduler scheduler) {

@@ -8,7 +8,9 @@ import io.rebound.core.Application;
 import io.rebound.core.Cluster;
 import io.rebound.core.amount.Amount;
 import io.rebound.core.amount.Calculator;
+import io.rebound.core.fleet.Fleet;
 import io.rebound.snapshot.ClusterSource;
+import io.rebound.snapshot.FleetSource;
 import io.rebound.snapshot.StockSource;
 import io.rebound.web.WebSetup;
 import io.rebound.yarn.metrics.Amounts;
@@ -71,7 +73,7 @@ import org.jspecify.annotations.Nullable;
  * this class. Its name is stable; its methods, like every other class of Rebound, are internal.
  */
 public final class ReboundScheduler extends AbstractYarnScheduler<YarnAttempt, YarnNode>
-    implements ClusterSource, StockSource {
+    implements ClusterSource, FleetSource, StockSource {
   /** Only 3.5.0 has it. It trims asks by the containers that the master has not yet collected. */
   private static final @Nullable MethodHandle AUTO_CORRECT =
       Release.optional(
@@ -147,6 +149,7 @@ public final class ReboundScheduler extends AbstractYarnScheduler<YarnAttempt, Y
             ClusterFacts.ofCluster(minimumAllocation, maximum, labels),
             parts.cluster(),
             parts.queues());
+    guard.run(() -> parts.fleet().configure(parts.queues().settings().options().nodes()));
     refreshMaximumAllocation(maximum);
   }
 
@@ -448,6 +451,11 @@ public final class ReboundScheduler extends AbstractYarnScheduler<YarnAttempt, Y
   @Override
   public <T> T read(Function<Cluster, T> reader) {
     return guard.get(() -> reader.apply(parts.cluster()));
+  }
+
+  @Override
+  public <T> T readFleet(Function<Fleet, T> reader) {
+    return guard.get(() -> reader.apply(parts.fleet()));
   }
 
   @Override

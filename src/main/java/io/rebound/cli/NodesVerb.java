@@ -1,0 +1,128 @@
+package io.rebound.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.rebound.text.Text;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+
+/** {@code rebound nodes}: each node's cores, claims, load and speed. */
+@Command(
+    name = "nodes",
+    description = "Show each node's cores, what is claimed of it, its load and its speed.",
+    footer = {
+      "",
+      "CORES        physical cores, from conf/rebound-node-attributes",
+      "PROCS        processors, of which each hyper-thread is one",
+      "CLAIMED      vcores that containers hold; UNCLAIMED is the rest",
+      "MB ...       memory installed, offered to YARN, and held by containers",
+      "YARN         processors kept busy by containers",
+      "OTHER        processors kept busy by anything else",
+      "LOAD         both, as a part of the processors",
+      "SPEED        the node's rating / the reference rating; above 1 is faster",
+      "A dash is a figure that the node does not report."
+    })
+final class NodesVerb extends RemoteVerb {
+  @Override
+  String route() {
+    return "nodes";
+  }
+
+  @Override
+  void print(JsonNode answer, Terminal terminal) {
+    List<JsonNode> nodes = new ArrayList<>();
+    answer.path("nodes").forEach(nodes::add);
+    if (nodes.isEmpty()) {
+      terminal.line("No node has registered.");
+      return;
+    }
+    terminal.table(table(nodes));
+    terminal.blankLine();
+    describeLoads(answer, terminal);
+    describeSpeeds(answer, terminal);
+    for (JsonNode node : nodes) {
+      String id = node.path("id").asText();
+      node.path("warnings").forEach(warning -> terminal.line(id + ": " + warning.asText()));
+    }
+  }
+
+  private static Table<JsonNode> table(List<JsonNode> nodes) {
+    return new Table<>(nodes)
+        .text("NODE", row -> row.path("id").asText())
+        .text("STATE", row -> row.path("state").asText().toLowerCase(Locale.ROOT))
+        .text("PARTITION", row -> row.path("partition").asText())
+        .figure("CORES", row -> figure("%.0f", row.path("physicalCores")))
+        .figure("PROCS", row -> figure("%.0f", row.path("processors")))
+        .figure("CLAIMED", row -> row.path("vcoresClaimed").asText())
+        .figure("UNCLAIMED", row -> row.path("vcoresUnclaimed").asText())
+        .figure("MB INSTALLED", row -> figure("%.0f", row.path("memoryInstalledMb")))
+        .figure("MB OFFERED", row -> row.path("memoryOfferedMb").asText())
+        .figure("MB CLAIMED", row -> row.path("memoryClaimedMb").asText())
+        .figure("YARN", row -> figure("%.2f", row.path("yarnLoad")))
+        .figure("OTHER", row -> figure("%.2f", row.path("otherLoad")))
+        .figure("LOAD", row -> figure("%.0f%%", row.path("loadPercent")))
+        .figure("SPEED", row -> figure("%.2f", row.path("speed")))
+        .text("MARKS", NodesVerb::marks);
+  }
+
+  private static void describeLoads(JsonNode answer, Terminal terminal) {
+    long window = answer.path("loadWindowSeconds").asLong();
+    terminal.line(
+        "YARN and OTHER are busy processors, "
+            + (window == 0 ? "as last reported." : "smoothed over " + window + " seconds."));
+    if (answer.path("highLoadPercent").isNumber()) {
+      terminal.line(
+          "A node above %s%% load takes no new containers until it is below %s%%, unless all in its partition are."
+              .formatted(number(answer, "highLoadPercent"), number(answer, "lowLoadPercent")));
+    }
+    if (!answer.path("vcoresCounted").asBoolean()) {
+      terminal.line(
+          "Vcores are not being counted: DefaultResourceCalculator goes by memory alone.");
+    }
+  }
+
+  private static void describeSpeeds(JsonNode answer, Terminal terminal) {
+    boolean hasReference = answer.path("referenceRating").isNumber();
+    terminal.line(
+        hasReference
+            ? "Speed 1 is a rating of %s. Times are %s by speed."
+                .formatted(
+                    number(answer, "referenceRating"),
+                    answer.path("timesScaled").asBoolean() ? "scaled" : "not scaled")
+            : "No reference rating is set, so every node counts as speed 1.");
+    for (JsonNode partition : answer.path("partitions")) {
+      String label = partition.path("partition").asText();
+      if (hasReference && partition.path("speed").isNumber()) {
+        terminal.line(
+            "%s has speed %s, %s."
+                .formatted(
+                    label.isEmpty() ? "The default partition" : "Partition " + label,
+                    number(partition, "speed"),
+                    partition.path("speedBasis").asText().equals("average")
+                        ? "the average by vcores"
+                        : "that of its slowest node"));
+      }
+    }
+    if (answer.path("suggestedReference").isNumber()) {
+      terminal.line(
+          "The rated nodes average %1$s. Consider yarn.scheduler.capacity.rebound.speed.reference = %1$s."
+              .formatted(number(answer, "suggestedReference")));
+    }
+  }
+
+  private static String marks(JsonNode node) {
+    List<String> marks = new ArrayList<>();
+    node.path("marks").forEach(mark -> marks.add(mark.asText()));
+    return String.join(", ", marks);
+  }
+
+  private static String number(JsonNode parent, String field) {
+    return Text.number(parent.path(field).asDouble());
+  }
+
+  private static @Nullable String figure(String format, JsonNode value) {
+    return value.isNumber() ? String.format(Locale.ROOT, format, value.asDouble()) : null;
+  }
+}

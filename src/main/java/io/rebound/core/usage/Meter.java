@@ -1,0 +1,234 @@
+package io.rebound.core.usage;
+
+import io.rebound.core.Application;
+import io.rebound.core.Cluster;
+import io.rebound.core.Container;
+import io.rebound.core.LeafQueue;
+import io.rebound.core.Observer;
+import io.rebound.core.Queue;
+import io.rebound.core.spec.TimeLimits;
+import io.rebound.core.usage.Overrun.Excess;
+import java.time.InstantSource;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Charges the time for which containers are held. A container is booked once, when it ends, and
+ * until then a reader works out its time from its start. Only one whose size, queue or speed
+ * changes on the way, or that began before it was seen, needs a mark of its own.
+ */
+public final class Meter implements Observer {
+  /** What is older stays in the queues' totals, and in the accounting log. */
+  public static final int ENDED_APPLICATIONS_KEPT = 1000;
+
+  public static final int IDLE_USERS_KEPT = 10_000;
+
+  /** A container is booked up to {@code atMs}, and had run for this long by then. */
+  private record Mark(long atMs, double wallMs, double scaledWallMs) {}
+
+  /** An application's own tab, and all that its time goes on while it is in {@code leaf}. */
+  private static final class Account {
+    final Tab own = new Tab();
+    final Tab user;
+    final List<Tab> queues = new ArrayList<>();
+    @Nullable LeafQueue leaf;
+
+    Account(Tab user) {
+      this.user = user;
+    }
+  }
+
+  private final InstantSource clock;
+  private final long sinceMs;
+  private final IdentityHashMap<Container, Mark> marks = new IdentityHashMap<>();
+  private final IdentityHashMap<Application, Account> accounts = new IdentityHashMap<>();
+  private final Map<String, Tab> queueTabs = new HashMap<>();
+  private final UserTabs userTabs = new UserTabs();
+  private final Deque<Bill> ended = new ArrayDeque<>();
+
+  /** When the clock was last read. A container that is placed later cannot be older. */
+  private long lastLookMs;
+
+  public Meter(InstantSource clock) {
+    this.clock = clock;
+    sinceMs = now();
+  }
+
+  /** Time before the scheduler knew of a container, as across a failover, is charged to nobody. */
+  @Override
+  public void charged(Container container) {
+    if (container.startedAt() < lastLookMs) {
+      marks.putIfAbsent(container, new Mark(now(), 0, 0));
+    }
+  }
+
+  @Override
+  public void refunded(Container container) {
+    if (container.state() == Container.State.RUNNING) {
+      settle(container);
+    } else {
+      book(container, now());
+      if (!marks.isEmpty()) {
+        marks.remove(container);
+      }
+    }
+  }
+
+  /** Books a running container's time so far, because what it is charged at is about to change. */
+  public void settle(Container container) {
+    if (container.state() == Container.State.RUNNING) {
+      long now = now();
+      book(container, now);
+      marks.put(container, markAt(container, now));
+    }
+  }
+
+  /** Closes the account of an application that the cluster has just removed. */
+  public Bill close(Application application) {
+    Bill bill = bill(application, true, account(application).own);
+    accounts.remove(application);
+    userTabs.close(application.user().name());
+    ended.addFirst(bill);
+    if (ended.size() > ENDED_APPLICATIONS_KEPT) {
+      ended.removeLast();
+    }
+    return bill;
+  }
+
+  /** Looks at every running container. It also forgets the totals of queues that are gone. */
+  public Statement statement(Cluster cluster) {
+    long now = now();
+    queueTabs.keySet().removeIf(path -> cluster.queue(path) == null);
+    Map<Queue, Tab> queues = new LinkedHashMap<>();
+    for (Queue queue : cluster.queues()) {
+      queues.put(queue, new Tab().add(queueTab(queue)));
+    }
+    Map<String, Tab> users = new HashMap<>();
+    userTabs.forEach((user, tab) -> users.put(user, new Tab().add(tab)));
+    List<Bill> bills = new ArrayList<>();
+    for (Application application : cluster.applications()) {
+      Tab unbooked = unbooked(application, now);
+      users.computeIfAbsent(application.user().name(), user -> new Tab()).add(unbooked);
+      for (Queue queue = application.queue(); queue != null; queue = queue.parent()) {
+        Objects.requireNonNull(queues.get(queue)).add(unbooked);
+      }
+      bills.add(bill(application, false, unbooked.add(account(application).own)));
+    }
+    bills.addAll(ended);
+    Map<String, Usage> byQueue = new LinkedHashMap<>();
+    queues.forEach((queue, tab) -> byQueue.put(queue.path(), tab.usage()));
+    Map<String, Usage> byUser = new HashMap<>();
+    users.forEach((user, tab) -> byUser.put(user, tab.usage()));
+    return new Statement(sinceMs, now, byQueue, byUser, bills);
+  }
+
+  /**
+   * The application, if it has used up its vcore time, or else those of its containers that have
+   * used up their wall time. A master lives as long as its application, and has no wall limit.
+   */
+  public List<Overrun> overruns(Application application, TimeLimits limits) {
+    long now = now();
+    long vcoreLimit = limits.applicationVcoreSeconds();
+    if (vcoreLimit > 0) {
+      Usage usage = unbooked(application, now).add(account(application).own).usage();
+      double scaled = usage.scaled().vcoreSeconds();
+      if (scaled > vcoreLimit) {
+        Excess excess = new Excess(vcoreLimit, usage.measured().vcoreSeconds(), scaled);
+        return List.of(new Overrun.VcoreTime(application, excess));
+      }
+    }
+    List<Overrun> overruns = new ArrayList<>();
+    long wallLimit = limits.containerWallSeconds();
+    if (wallLimit > 0) {
+      for (Container container : application.containers()) {
+        Mark mark = markAt(container, now);
+        double scaled = Tab.inSeconds(mark.scaledWallMs);
+        if (scaled > wallLimit && !container.isMaster()) {
+          Excess excess = new Excess(wallLimit, Tab.inSeconds(mark.wallMs), scaled);
+          overruns.add(new Overrun.WallTime(container, excess));
+        }
+      }
+    }
+    return overruns;
+  }
+
+  private void book(Container container, long now) {
+    Account account = account(container.application());
+    LeafQueue leaf = container.application().queue();
+    if (account.leaf != leaf) {
+      account.leaf = leaf;
+      account.queues.clear();
+      for (Queue queue = leaf; queue != null; queue = queue.parent()) {
+        account.queues.add(queueTab(queue));
+      }
+    }
+    Tab time = new Tab();
+    addUnbooked(container, now, time);
+    account.own.add(time);
+    account.user.add(time);
+    for (Tab queue : account.queues) {
+      queue.add(time);
+    }
+  }
+
+  private Tab unbooked(Application application, long now) {
+    Tab time = new Tab();
+    for (Container container : application.containers()) {
+      addUnbooked(container, now, time);
+    }
+    return time;
+  }
+
+  private void addUnbooked(Container container, long now, Tab tab) {
+    double ms = (double) Math.max(0, now - lastMark(container).atMs);
+    tab.add(container.size(), container.node().machine().speed(), ms);
+  }
+
+  /** A clock that is set back charges nothing until it has caught up. */
+  private Mark markAt(Container container, long now) {
+    Mark last = lastMark(container);
+    long ms = Math.max(0, now - last.atMs);
+    double factor = container.node().machine().speed().wallFactor();
+    return new Mark(last.atMs + ms, last.wallMs + ms, last.scaledWallMs + ms * factor);
+  }
+
+  private Mark lastMark(Container container) {
+    Mark mark = marks.isEmpty() ? null : marks.get(container);
+    return mark == null ? new Mark(container.startedAt(), 0, 0) : mark;
+  }
+
+  private Account account(Application application) {
+    Account account = accounts.get(application);
+    if (account == null) {
+      account = new Account(userTabs.open(application.user().name()));
+      accounts.put(application, account);
+    }
+    return account;
+  }
+
+  private Tab queueTab(Queue queue) {
+    return queueTabs.computeIfAbsent(queue.path(), path -> new Tab());
+  }
+
+  private static Bill bill(Application application, boolean ended, Tab tab) {
+    return new Bill(
+        application.id(),
+        application.user().name(),
+        application.queue().path(),
+        ended,
+        tab.usage());
+  }
+
+  private long now() {
+    lastLookMs = clock.millis();
+    return lastLookMs;
+  }
+}

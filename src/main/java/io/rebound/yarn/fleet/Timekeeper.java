@@ -1,0 +1,110 @@
+package io.rebound.yarn.fleet;
+
+import io.rebound.config.Settings;
+import io.rebound.core.Application;
+import io.rebound.core.Container;
+import io.rebound.core.LeafQueue;
+import io.rebound.core.fleet.Fleet;
+import io.rebound.core.spec.TimeLimits;
+import io.rebound.core.usage.Overrun;
+import io.rebound.core.usage.Overrun.Excess;
+import io.rebound.text.Text;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.api.records.ContainerState;
+import org.apache.hadoop.yarn.api.records.ContainerStatus;
+import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
+import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMAppEvent;
+import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMAppEventType;
+import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMAppState;
+import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Stops what has used up its time, and accounts for what has ended. It runs under the lock. */
+public final class Timekeeper {
+  /**
+   * What timeout(1) exits with. YARN's own codes for a kill mean "not the task's fault", on which
+   * masters run it again without end.
+   */
+  public static final int OUT_OF_TIME = 124;
+
+  private static final Logger LOG = LoggerFactory.getLogger(Timekeeper.class);
+
+  private final Fleet fleet;
+  private final RMContext context;
+  private final BiConsumer<RMContainer, ContainerStatus> killer;
+
+  /** The applications that have been told to end, and are still in the scheduler. */
+  private final Set<Application> doomed = new HashSet<>();
+
+  public Timekeeper(
+      Fleet fleet, RMContext context, BiConsumer<RMContainer, ContainerStatus> killer) {
+    this.fleet = fleet;
+    this.context = context;
+    this.killer = killer;
+  }
+
+  public void enforceLimits(Settings settings) {
+    List<Overrun> overruns = new ArrayList<>();
+    for (LeafQueue leaf : fleet.cluster().leaves()) {
+      TimeLimits limits = settings.queue(leaf.path()).timeLimits();
+      if (!limits.equals(TimeLimits.NONE)) {
+        leaf.applications().forEach(each -> overruns.addAll(fleet.meter().overruns(each, limits)));
+      }
+    }
+    for (Overrun overrun : overruns) {
+      if (overrun instanceof Overrun.WallTime wall) {
+        stop(wall.container(), wall.excess());
+      } else if (overrun instanceof Overrun.VcoreTime vcore && doomed.add(vcore.application())) {
+        stop(vcore.application(), vcore.excess());
+      }
+    }
+  }
+
+  /** For an application that the cluster has just removed. */
+  public void account(Application application, ApplicationId id, RMAppState finalState) {
+    doomed.remove(application);
+    AccountingLog.write(
+        fleet.meter().close(application), id, finalState, fleet.cluster().clock().instant());
+  }
+
+  private void stop(Container container, Excess excess) {
+    RMContainer victim = container.attachment(RMContainer.class);
+    String reason =
+        reason(container.application(), "maximum-container-wall-seconds", excess, "seconds");
+    LOG.info("{}: {}", victim.getContainerId(), reason);
+    killer.accept(
+        victim,
+        ContainerStatus.newInstance(
+            victim.getContainerId(), ContainerState.COMPLETE, reason, OUT_OF_TIME));
+  }
+
+  private void stop(Application application, Excess excess) {
+    String reason =
+        reason(application, "maximum-application-vcore-seconds", excess, "vcore-seconds");
+    LOG.info("{}: {}", application, reason);
+    context
+        .getDispatcher()
+        .getEventHandler()
+        .handle(
+            new RMAppEvent(
+                ApplicationId.fromString(application.id()), RMAppEventType.KILL, reason));
+  }
+
+  private static String reason(Application application, String key, Excess excess, String unit) {
+    return Text.printable(
+        "Stopped at the limit rebound.%s = %d of queue %s: %s %s as measured, %s as scaled by node speed."
+            .formatted(
+                key,
+                excess.limit(),
+                application.queue().path(),
+                Text.number(excess.measured()),
+                unit,
+                Text.number(excess.scaled())));
+  }
+}
