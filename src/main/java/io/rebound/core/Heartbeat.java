@@ -65,7 +65,9 @@ final class Heartbeat {
   private void serveReservationsHere() {
     for (Reservation reservation : List.copyOf(node.reservations)) {
       reservations.endIfUseless(reservation);
-      if (reservation.stands() && calculator.fits(reservation.size(), freeFor(reservation))) {
+      if (mayPlaceMore()
+          && reservation.stands()
+          && calculator.fits(reservation.size(), freeFor(reservation))) {
         serve(reservation);
       }
     }
@@ -85,7 +87,7 @@ final class Heartbeat {
   /** A reservation need not wait for its own node when another has the room. */
   private void serveReservationsFromElsewhere(Ranking<Reservation> reserved) {
     Reservation reservation = reserved.first(node.available(), 0);
-    while (reservation != null && placed < spec.containersPerHeartbeat()) {
+    while (reservation != null && mayPlaceMore()) {
       if (takesNode(reservation.ask()) && serve(reservation)) {
         reservation = reserved.first(node.available(), 0);
       } else {
@@ -110,9 +112,6 @@ final class Heartbeat {
   /** Says whether the reservation has ended. One that a limit has since come to refuse does. */
   private boolean serve(Reservation reservation) {
     Ask ask = reservation.ask();
-    if (placed >= spec.containersPerHeartbeat() || isOverOffSwitchCap(ask)) {
-      return false;
-    }
     if (reservation.countsAsUse()) {
       reservations.end(reservation);
     }
@@ -123,9 +122,10 @@ final class Heartbeat {
     return !reservation.stands();
   }
 
-  private boolean isOverOffSwitchCap(Ask ask) {
-    return placedOffSwitch >= spec.offSwitchContainersPerHeartbeat()
-        && ask.localityOn(node) == Locality.ANYWHERE;
+  /** Either cap ends the heartbeat, or local asks would have the rest of the node out of turn. */
+  private boolean mayPlaceMore() {
+    return placed < spec.containersPerHeartbeat()
+        && placedOffSwitch < spec.offSwitchContainersPerHeartbeat();
   }
 
   private void fill() {
@@ -136,7 +136,7 @@ final class Heartbeat {
     double level =
         calculator.fractionOf(
             partition.occupied().plus(demand(owners)).plus(demand(borrowers)), partition.total());
-    while (placed < spec.containersPerHeartbeat()) {
+    while (mayPlaceMore()) {
       room = node.available();
       onlyForThisHost = placed > 0 && calculator.fractionOf(node.occupied(), node.total()) >= level;
       if (!serveNext(owners, borrowers)) {
@@ -162,10 +162,18 @@ final class Heartbeat {
       return true;
     }
     // Reserving idles room, so it is done only when another would otherwise take it.
-    if (find(owners, room) == null && find(borrowers, room) == null) {
+    AskLine other = find(owners, room);
+    other = other == null ? find(borrowers, room) : other;
+    if (other == null) {
       return false;
     }
-    reservations.make(first.ask, node, Reservation.Kind.TURN);
+    if (offersLeft(first) > 0) {
+      // On a full cluster this is the only offer that a large ask gets to run its delay down with.
+      turn.notePassed(first);
+      place(other.ask);
+    } else {
+      reservations.make(first.ask, node, Reservation.Kind.TURN);
+    }
     return true;
   }
 
@@ -175,27 +183,21 @@ final class Heartbeat {
 
   private boolean isWorthSearching(@Nullable QueueLine root) {
     Amount smallest = root == null ? null : root.ranking.smallest();
-    boolean onlyForNamedPlaces =
-        onlyForThisHost || placedOffSwitch >= spec.offSwitchContainersPerHeartbeat();
     return smallest != null
         && calculator.fits(smallest, room)
-        && (!onlyForNamedPlaces || cluster.anyAskNamesPlaces());
+        && (!onlyForThisHost || cluster.anyAskNamesPlaces());
   }
 
   private Turn.Answer offerTo(AskLine line) {
     Ask ask = line.ask;
     boolean fits = calculator.fits(ask.size(), room);
     if ((onlyForThisHost && ask.localityOn(node) != Locality.HOST)
-        || isOverOffSwitchCap(ask)
         || !(fits || reservations.mayReserve(ask.application(), node.partition()))
         || !ask.accepts(node)) {
       return Turn.Answer.CANNOT;
     }
-    boolean waits = line.lane.borrowing() ? waitsToBorrow(ask) : offersLeft(line) > 0;
-    if (!waits) {
-      return Turn.Answer.TAKES;
-    }
-    return fits ? Turn.Answer.PASSES : Turn.Answer.CANNOT;
+    boolean passes = fits && (line.lane.borrowing() ? waitsToBorrow(ask) : offersLeft(line) > 0);
+    return passes ? Turn.Answer.PASSES : Turn.Answer.TAKES;
   }
 
   /** One round of the whole cluster gives every node of its own partition a chance to serve it. */

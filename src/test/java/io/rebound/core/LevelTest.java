@@ -100,11 +100,12 @@ public class LevelTest {
   }
 
   @Test
-  public void capOnOffSwitchContainersSparesLocalOnes() {
+  public void capOnOffSwitchContainersEndsTheHeartbeatAndLetsNoOneJumpTheLine() {
     Story story = cappedAt(Integer.MAX_VALUE, 2);
-    Job anywhere = story.submit("ana", "root.q").wants(20);
     Job near = story.submit("ana", "root.q").wantsHost("gone", 5, true);
+    Job anywhere = story.submit("ana", "root.q").wants(20);
+    Job later = story.submit("ana", "root.q").wantsHost("n1", 5, true);
     story.round();
-    assertEquals(List.of(2, 5), slotsOf(anywhere, near));
+    assertEquals(List.of(5, 2, 0), slotsOf(near, anywhere, later));
   }
 }

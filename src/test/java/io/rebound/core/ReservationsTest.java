@@ -146,6 +146,21 @@ public class ReservationsTest {
   }
 
   @Test
+  public void largeContainerGivesUpOnAHostThatWillNeverHaveRoom() {
+    Story story = new Story(root(queue("a", 50), queue("b", 50))).nodes(2, 8);
+    Job stream = story.submitWithMaster("ana", "root.a", 1).wants(1000);
+    story.settle();
+    Places mastersHost = new Places(Map.of("n1", 1, RACK, 1), Set.of(), true);
+    Job large =
+        story.submit("bo", "root.b").ask(1, new Request("", slots(8), 1, false, mastersHost, null));
+    for (int i = 0; i < 20 && large.held() == 0; i++) {
+      story.cluster.vacate(story.node("n2").containers().get(0));
+      story.round();
+    }
+    assertEquals(List.of(8, 8), slotsOf(stream, large));
+  }
+
+  @Test
   public void nodeThatShrinksOrClosesLosesItsReservation() {
     Story shrunk = holdingFiveOfEight(1);
     reserving(shrunk);

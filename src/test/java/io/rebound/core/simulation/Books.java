@@ -82,7 +82,7 @@ final class Books implements Observer {
     }
     for (Job job : model.jobs) {
       checkApplication(model, job);
-      Amount headroom = Reference.headroom(job, partitions, model.sharedLabels);
+      Amount headroom = Reference.headroom(job, partitions);
       unlessEqual("Headroom", job, cluster.headroom(job.twin), headroom);
     }
   }

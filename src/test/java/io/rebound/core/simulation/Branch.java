@@ -53,11 +53,14 @@ final class Branch {
         : parent.capacity(label) * spec.capacity(label).guarantee().get(0).value() / 100;
   }
 
-  /** Its maximum, as a fraction of the partition. */
-  double maximum(String label) {
-    return parent == null
-        ? 1
-        : parent.maximum(label) * spec.capacity(label).maximum().get(0).value() / 100;
+  /** Its maximum, as a fraction. Without keys for a label it has none of an exclusive one. */
+  double maximum(String label, boolean shared) {
+    if (parent == null) {
+      return 1;
+    }
+    return !shared && !spec.capacities().containsKey(label)
+        ? 0
+        : parent.maximum(label, shared) * spec.capacity(label).maximum().get(0).value() / 100;
   }
 
   @Override

@@ -86,6 +86,11 @@ sealed interface ClusterEvent extends Event {
         simulation.model.sharedLabels.add(label);
       }
     }
+
+    @Override
+    public boolean overridesLimits() {
+      return !shared;
+    }
   }
 
   record ReviewWaiting() implements ClusterEvent {
@@ -120,10 +125,15 @@ sealed interface ClusterEvent extends Event {
 
   /** Rounds of heartbeats until every wait must have run out, after which no excuse is left. */
   record Settle() implements ClusterEvent {
+    private static final int MOST_ROUNDS = 1000;
+
     @Override
     public void happen(Simulation simulation) {
       List<Machine> machines = simulation.model.machines;
-      for (int quietRounds = 0; quietRounds <= machines.size() + 1; ) {
+      for (int round = 0, quietRounds = 0; quietRounds <= machines.size() + 1; round++) {
+        if (round == MOST_ROUNDS) {
+          throw new Broken("No idle slot", "heartbeats never come to rest");
+        }
         boolean quiet = Model.count(machines, simulation::heartbeat) == 0;
         quietRounds = quiet ? quietRounds + 1 : 0;
       }

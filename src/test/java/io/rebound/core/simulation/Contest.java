@@ -55,9 +55,7 @@ final class Contest {
   /** The contests for a partition, in the order in which they are served. */
   static List<Contest> of(Model model, Formulas formulas) {
     Contest owners = new Contest(model, formulas, false);
-    return model.sharedLabels.contains(formulas.label)
-        ? List.of(owners, new Contest(model, formulas, true))
-        : List.of(owners);
+    return formulas.shared ? List.of(owners, new Contest(model, formulas, true)) : List.of(owners);
   }
 
   static List<Want> inOrder(List<Want> wants) {

@@ -18,6 +18,7 @@ final class Formulas {
   }
 
   final String label;
+  final boolean shared;
   final Amount total;
 
   private final Model model;
@@ -28,6 +29,7 @@ final class Formulas {
   Formulas(Model model, String label) {
     this.model = model;
     this.label = label;
+    shared = model.sharedLabels.contains(label);
     total = model.total(label);
     unit = model.spec.minimumAllocation();
     types = model.spec.resourceNames().size();
@@ -67,16 +69,20 @@ final class Formulas {
     return part(used(queue), total, queue.capacity(label));
   }
 
+  boolean hasMaximum(Branch queue) {
+    return queue.maximum(label, shared) < 1;
+  }
+
   /** What the queue may hold. A maximum of the whole partition is left to the nodes. */
   Amount maximum(Branch queue) {
-    Amount most = ofTotal(queue.maximum(label));
+    Amount most = ofTotal(queue.maximum(label, shared));
     return Amount.generate(
         types,
         type -> type < counted && most.get(type) < total.get(type) ? most.get(type) : NO_LIMIT);
   }
 
   Amount roomUnderMaximum(Branch queue) {
-    return queue.maximum(label) < 1 ? maximum(queue).less(used(queue)) : maximum(queue);
+    return hasMaximum(queue) ? maximum(queue).less(used(queue)) : maximum(queue);
   }
 
   /** The maximums of the leaf and of every ancestor, and unless it borrows, its user's cap. */
@@ -142,7 +148,7 @@ final class Formulas {
         model.sumOfHolds(
             hold -> hold.want().job == job && hold.isUse() && hold.machine().label.equals(label));
     for (Branch queue = job.leaf; queue != null; queue = queue.parent) {
-      if (queue.maximum(label) < 1) {
+      if (hasMaximum(queue)) {
         room = room.min(maximum(queue).less(used(queue).minus(own)));
       }
     }

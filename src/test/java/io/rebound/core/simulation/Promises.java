@@ -76,7 +76,7 @@ final class Promises {
     }
     for (Formulas partition : partitions) {
       for (Branch queue : model.root.family) {
-        if (queue.maximum(partition.label) < 1) {
+        if (partition.hasMaximum(queue)) {
           Amount above = partition.used(queue).less(partition.maximum(queue));
           if (!above.isZero()) {
             excess.put("the maximum of " + queue + " in '" + partition.label + "'", above);

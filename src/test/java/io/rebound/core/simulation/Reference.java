@@ -73,13 +73,13 @@ final class Reference {
   }
 
   /** The sum over the partitions that it has asked for, or else its master's, or may borrow. */
-  static Amount headroom(Job job, List<Formulas> partitions, Set<String> shared) {
+  static Amount headroom(Job job, List<Formulas> partitions) {
     Amount sum = Amount.ZERO;
     Set<String> own = job.labelsAskedFor.isEmpty() ? Set.of(job.masterLabel) : job.labelsAskedFor;
     for (Formulas partition : job.mayRun() ? partitions : List.<Formulas>of()) {
       if (own.contains(partition.label) && job.leaf.spec.mayUse(partition.label)) {
         sum = sum.plus(partition.headroom(job, false));
-      } else if (own.contains(Partition.DEFAULT) && shared.contains(partition.label)) {
+      } else if (own.contains(Partition.DEFAULT) && partition.shared) {
         sum = sum.plus(partition.headroom(job, true));
       }
     }
@@ -91,14 +91,27 @@ final class Reference {
     for (Hold hold : List.copyOf(model.holds)) {
       if (hold.machine() == machine
           && stands(hold)
-          && model.fits(hold.size(), model.free(machine))) {
+          && isBelowCaps()
+          && model.fits(hold.size(), freeFor(hold))) {
         serve(hold);
       }
     }
     boolean served = true;
-    while (served && decisions.size() < keys.containersPerHeartbeat()) {
+    while (served && isBelowCaps()) {
       served = first(List.copyOf(model.holds), hold -> wouldMoveHere(hold) && serve(hold)) != null;
     }
+  }
+
+  /** Room for which containers have died is not for a claim whose victims still run. */
+  private Amount freeFor(Hold hold) {
+    return model
+        .free(machine)
+        .less(
+            model.sumOfHolds(
+                other ->
+                    !hold.isUse()
+                        && other.machine() == machine
+                        && other.kind() == Reservation.Kind.CLEARED));
   }
 
   private boolean wouldMoveHere(Hold hold) {
@@ -110,9 +123,7 @@ final class Reference {
 
   /** Says whether the reservation has ended. One that counts as use does if a limit refuses it. */
   private boolean serve(Hold hold) {
-    if (decisions.size() >= keys.containersPerHeartbeat() || isOverOffSwitchCap(hold.want())) {
-      return false;
-    }
+
     if (!hold.isUse() && !formulas.hardLimitsAllow(hold.want())) {
       return false;
     }
@@ -137,7 +148,7 @@ final class Reference {
     }
     double level = formulas.part(spread);
     boolean goesOn = true;
-    while (goesOn && decisions.size() < keys.containersPerHeartbeat()) {
+    while (goesOn && isBelowCaps()) {
       boolean atLevel =
           !decisions.isEmpty() && formulas.part(model.occupied(machine), machine.total, 1) >= level;
       goesOn = serveNext(atLevel);
@@ -151,17 +162,22 @@ final class Reference {
       return false;
     }
     if (model.fits(next.size(), room)) {
-      if (!atLevel && !isOverOffSwitchCap()) {
+      if (!atLevel) {
         Promises.lendsOnlyWhatNoOneWithinTheirShareCanTake(model, machine, next);
       }
       place(next);
       return true;
     }
-    boolean anotherWouldTakeTheRoom = winner(room, atLevel, false) != null;
-    if (anotherWouldTakeTheRoom) {
+    Want smaller = winner(room, atLevel, false);
+    if (smaller == null) {
+      return false;
+    }
+    if (passesUp(owners, next)) {
+      place(smaller);
+    } else {
       model.holds.add(new Hold(next, machine, next.size(), Reservation.Kind.TURN));
     }
-    return anotherWouldTakeTheRoom;
+    return true;
   }
 
   /** With {@code reserving}, an ask that lacks only room takes its turn too. */
@@ -171,8 +187,7 @@ final class Reference {
           contest.winner(
               want -> {
                 if (!want.accepts(machine)
-                    || (atLevel && want.localityOn(machine) != Locality.HOST)
-                    || isOverOffSwitchCap(want)) {
+                    || (atLevel && want.localityOn(machine) != Locality.HOST)) {
                   return Answer.CANNOT;
                 }
                 if (model.fits(want.size(), room)) {
@@ -205,17 +220,13 @@ final class Reference {
     return first(model.holds, hold -> hold.machine() == machine) == null
         && model.fits(want.size(), model.besideMasters(machine))
         && count(turns, hold -> hold.want().job == want.job) < Math.ceil(nodes / 10.0)
-        && turns.size() < Math.ceil(nodes / 2.0)
-        && owners.offersToPass(want, machine) <= 0;
+        && turns.size() < Math.ceil(nodes / 2.0);
   }
 
-  private boolean isOverOffSwitchCap(Want want) {
-    return want.localityOn(machine) == Locality.ANYWHERE && isOverOffSwitchCap();
-  }
-
-  private boolean isOverOffSwitchCap() {
-    return count(decisions, each -> each.locality == Locality.ANYWHERE)
-        >= keys.offSwitchContainersPerHeartbeat();
+  private boolean isBelowCaps() {
+    return decisions.size() < keys.containersPerHeartbeat()
+        && count(decisions, each -> each.locality == Locality.ANYWHERE)
+            < keys.offSwitchContainersPerHeartbeat();
   }
 
   private void place(Want want) {

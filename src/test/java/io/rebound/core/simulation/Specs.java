@@ -56,7 +56,12 @@ final class Specs {
           .forEach(
               label ->
                   text.append(
-                      " '" + label + "' " + queue.capacity(label) + ".." + queue.maximum(label)));
+                      " '"
+                          + label
+                          + "' "
+                          + queue.capacity(label)
+                          + ".."
+                          + queue.maximum(label, true)));
       text.append(" labels=" + queue.spec.accessibleLabels())
           .append(" priority=" + queue.spec.priority())
           .append(" parallel=" + queue.spec.maxParallelApps())
@@ -98,6 +103,9 @@ final class Specs {
       for (int i = 0; i < children.length; i++) {
         int eighths = i == children.length - 1 ? eighthsLeft : dice.between(0, eighthsLeft);
         eighthsLeft -= eighths;
+        if (eighths == 0 && !label.isEmpty() && dice.oneIn(2)) {
+          continue;
+        }
         children[i].capacity(label, 12.5 * eighths);
         children[i].maximum(label, dice.oneIn(3) ? 12.5 * dice.between(eighths, 8) : 100);
       }
