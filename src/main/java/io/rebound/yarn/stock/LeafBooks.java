@@ -37,7 +37,7 @@ record LeafBooks(
    * One user of the leaf.
    *
    * @param held their applications that a limit holds back
-   * @param limit their share of the default partition, or their cap if that is less
+   * @param limit their share of the default partition, or their cap or the queue's maximum if less
    * @param holdings by partition
    */
   record UserBooks(
@@ -101,7 +101,7 @@ record LeafBooks(
     Amount total = user.partition().total();
     double fraction = Math.min(1, shareMb / Math.max(1, total.memoryMb()));
     Amount share = Amount.generate(total.types(), type -> Math.round(total.get(type) * fraction));
-    return user.cap().narrow(share, Amount.ZERO);
+    return user.cap().narrow(share.min(user.queue().entitlement().maximum()), Amount.ZERO);
   }
 
   private static Map<String, Holdings> holdings(User user, Map<String, MasterLimit> limits) {
