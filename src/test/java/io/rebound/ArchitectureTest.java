@@ -1,0 +1,144 @@
+package io.rebound;
+
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaAccess.Predicates.target;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.simpleName;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noMethods;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.ArchConfiguration;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import io.rebound.core.Cluster;
+import java.util.stream.Stream;
+import org.junit.BeforeClass;
+import org.junit.Test;
+
+/** Holds the arrows that docs/architecture.md draws. */
+public class ArchitectureTest {
+  private static final String JACKSON = "com.fasterxml.jackson..";
+  private static final String COMMONS = "org.apache.commons..";
+  private static final String HADOOP = "org.apache.hadoop..";
+  private static final String LOGGING = "org.slf4j..";
+
+  private static JavaClasses product;
+
+  @BeforeClass
+  public static void readTheProduct() {
+    ArchConfiguration.get().setResolveMissingDependenciesFromClassPath(false);
+    product =
+        new ClassFileImporter()
+            .importUrl(Cluster.class.getProtectionDomain().getCodeSource().getLocation());
+  }
+
+  @Test
+  public void eachPackageUsesOnlyWhatItMay() {
+    mayUse("core");
+    mayUse("text");
+    mayUse("why", own("core"), own("text"));
+    mayUse("snapshot", own("core"), own("text"), own("why"), JACKSON);
+    mayUse(
+        "config",
+        own("core"),
+        own("text"),
+        COMMONS,
+        JACKSON,
+        "javax.xml..",
+        "org.xml..",
+        "org.apache.hadoop.conf",
+        "org.apache.hadoop.util",
+        "org.apache.hadoop.yarn.api.records",
+        "org.apache.hadoop.yarn.conf",
+        "org.apache.hadoop.yarn.util..");
+    mayUse(
+        "web",
+        own("snapshot"),
+        own("text"),
+        own("why"),
+        JACKSON,
+        HADOOP,
+        LOGGING,
+        "javax.servlet..",
+        "javax.xml..");
+    mayUse(
+        "cli",
+        own("config"),
+        own("core"),
+        own("snapshot"),
+        own("text"),
+        own("why"),
+        COMMONS,
+        JACKSON,
+        HADOOP,
+        "org.apache.log4j..",
+        "picocli..");
+  }
+
+  @Test
+  public void packagesFormNoCycle() {
+    slices().matching("io.rebound.(*)..").should().beFreeOfCycles().check(product);
+  }
+
+  @Test
+  public void theCoreHasNoThreadsLocksInputOutputOrClockOfItsOwn() {
+    noClasses()
+        .that()
+        .resideInAPackage(own("core"))
+        .should()
+        .dependOnClassesThat()
+        .haveNameMatching(
+            "java\\.(io|nio|net|util\\.concurrent)\\..*|java\\.lang\\.(Thread|System)|java\\.util\\.Random")
+        .check(product);
+    noMethods()
+        .that()
+        .areDeclaredInClassesThat()
+        .resideInAPackage(own("core"))
+        .should()
+        .haveModifier(JavaModifier.SYNCHRONIZED)
+        .check(product);
+  }
+
+  @Test
+  public void nothingIsBuiltOnStock() {
+    noClasses()
+        .should()
+        .dependOnClassesThat(
+            resideInAnyPackage(
+                    "..resourcemanager.scheduler.capacity..", "..scheduler.common.fica..")
+                // Every scheduler passes this enum to YARN's check of placement constraints.
+                .and(not(simpleName("SchedulingMode"))))
+        .check(product);
+  }
+
+  @Test
+  public void nothingReachesIntoHadoopsPrivateMembers() {
+    classes().should().resideInAPackage("io.rebound..").check(product);
+    noClasses()
+        .should()
+        .accessTargetWhere(
+            target(
+                nameMatching("(trySet|set)Accessible|privateLookupIn|getDeclared(Field|Method)s?")))
+        .check(product);
+  }
+
+  private static void mayUse(String name, String... others) {
+    String[] allowed =
+        Stream.concat(Stream.of(own(name), "java..", "org.jspecify.."), Stream.of(others))
+            .toArray(String[]::new);
+    classes()
+        .that()
+        .resideInAPackage(own(name))
+        .should()
+        .onlyDependOnClassesThat(resideInAnyPackage(allowed))
+        .check(product);
+  }
+
+  private static String own(String name) {
+    return "io.rebound." + name + "..";
+  }
+}
