@@ -219,6 +219,9 @@ public final class MockApp {
   /** Starts the master if it is due, and collects what the scheduler has for it. */
   public void heartbeat() {
     RMAppAttempt attempt = rmApp().getCurrentAppAttempt();
+    if (attempt == null) {
+      return; // A scheduler with a thread of its own has yet to accept it.
+    }
     if (attempt.getAppAttemptState() == RMAppAttemptState.ALLOCATED) {
       Container container = attempt.getMasterContainer();
       cluster.node(container.getNodeId()).launch(container);
@@ -325,7 +328,8 @@ public final class MockApp {
   }
 
   private boolean isRunning() {
-    return rmApp().getCurrentAppAttempt().getAppAttemptState() == RMAppAttemptState.RUNNING;
+    RMAppAttempt attempt = rmApp().getCurrentAppAttempt();
+    return attempt != null && attempt.getAppAttemptState() == RMAppAttemptState.RUNNING;
   }
 
   private UserGroupInformation master() {
