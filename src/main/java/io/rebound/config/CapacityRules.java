@@ -5,9 +5,11 @@ import io.rebound.core.amount.Calculator;
 import io.rebound.core.spec.CapacitySpec;
 import io.rebound.core.spec.CapacitySpec.Portion;
 import io.rebound.core.spec.CapacitySpec.Unit;
+import io.rebound.core.spec.QueueSpec;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -39,6 +41,7 @@ final class CapacityRules {
 
   void check() {
     checkChildren(settings.read(Settings.ROOT), Map.of());
+    checkLabelsOfCluster();
   }
 
   /** Whether {@code amount} is larger by stock's comparison, which has no cluster to go by. */
@@ -61,6 +64,9 @@ final class CapacityRules {
         bounds.put(label, checkPartition(child, label, ofParent.getOrDefault(label, usual)));
       }
       checkOneMode(child);
+      if (child.settings().leaf()) {
+        checkLabelsWithoutKeys(child);
+      }
       checkChildren(child, bounds);
     }
   }
@@ -102,6 +108,36 @@ final class CapacityRules {
       if (meant != null) {
         guarantee.warn("The cluster has no label " + label + "." + Spelling.suggest(meant));
       }
+    }
+  }
+
+  /** A {@code *} names no label, and so shows no wish to use one. */
+  private void checkLabelsWithoutKeys(ReadQueue leaf) {
+    Keys keys = Keys.ofQueue(globals.source(), leaf.path(), findings);
+    Set<String> named = new TreeSet<>(keys.get(Key.ACCESSIBLE_LABELS).list());
+    named.add(Objects.requireNonNullElse(leaf.settings().defaultLabelExpression(), ""));
+    named.remove(QueueSpec.ANY_LABEL);
+    named.removeAll(leaf.settings().configuredLabels());
+    for (String label : named) {
+      keys.get(Key.LABEL_CAPACITY, label)
+          .warn(
+              "%s has the label %s but no capacity there, so its asks for it wait for ever unless the label is shared. Set this key; 0 lets it borrow."
+                  .formatted(leaf.path(), label));
+    }
+  }
+
+  private void checkLabelsOfCluster() {
+    Set<String> unused =
+        new TreeSet<>(Objects.requireNonNullElse(globals.facts().labels(), Set.of()));
+    settings
+        .childrenOf(Settings.ROOT)
+        .forEach(child -> unused.removeAll(child.settings().configuredLabels()));
+    for (String label : unused) {
+      Keys.ofQueue(globals.source(), Settings.ROOT, findings)
+          .get(Key.QUEUES)
+          .warn(
+              "No queue can use the label %s, so its nodes stay idle unless it is shared. Give these queues %s."
+                  .formatted(label, Key.LABEL_CAPACITY.filledWith(label)));
     }
   }
 

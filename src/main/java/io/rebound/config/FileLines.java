@@ -77,6 +77,11 @@ final class FileLines {
             String value = source.get(name);
             findings.accept(new Finding(Severity.WARNING, name, value, repeated(all, value)));
           }
+          if (name.endsWith("." + Key.ACCESSIBLE_LABELS.text) && source.get(name) == null) {
+            new Setting(name, null, findings)
+                .warn(
+                    "An empty value is not set, which inherits the labels. For none, write a space.");
+          }
         });
     for (Key acl : List.of(Key.SUBMIT_ACL, Key.ADMINISTER_ACL)) {
       Setting ofRoot = Keys.ofQueue(source, Settings.ROOT, findings).get(acl);

@@ -7,7 +7,6 @@ import io.rebound.config.Finding;
 import io.rebound.config.Reading;
 import io.rebound.config.Settings;
 import io.rebound.core.Cluster;
-import io.rebound.text.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -35,15 +34,18 @@ final class QueueFileLoader {
   /** What a refresh is judged against. */
   private record Present(Settings settings, Map<String, List<String>> applications) {}
 
+  private record Edit(Settings before, Settings after, Reading reading) {}
+
   QueueFileLoader(RMContext context, Guard guard) {
     this.context = context;
     this.guard = guard;
   }
 
   Settings start(Configuration site, ClusterFacts facts) throws IOException {
-    return accept(
-        ConfigReader.read(site, load(site), facts),
-        "Rebound cannot start with this configuration:");
+    Reading reading = ConfigReader.read(site, load(site), facts);
+    Settings settings = accept(reading, "Rebound cannot start with this configuration:");
+    logWarnings(reading);
+    return settings;
   }
 
   /**
@@ -56,7 +58,7 @@ final class QueueFileLoader {
     Present before = guard.get(() -> present(cluster, queues));
     Reading early =
         ConfigReader.refresh(before.settings(), site, file, facts, before.applications());
-    List<Settings> change =
+    Edit edit =
         guard.get(
             () -> {
               Present now = present(cluster, queues);
@@ -70,10 +72,10 @@ final class QueueFileLoader {
               Settings next =
                   accept(reading, "Nothing was changed; the old queues are still in force:");
               queues.apply(next);
-              return List.of(now.settings(), next);
+              return new Edit(now.settings(), next, reading);
             });
-    Changes.between(change.get(0), change.get(1))
-        .forEach(line -> LOG.info("Refreshed {}", Text.printable(line.toString())));
+    logWarnings(edit.reading());
+    Changes.between(edit.before(), edit.after()).forEach(line -> LOG.info("Refreshed {}", line));
   }
 
   boolean hasChanged(Configuration site) throws IOException {
@@ -106,10 +108,13 @@ final class QueueFileLoader {
     if (settings == null) {
       throw new Refused(refusal + "\n" + reading.render(ConfigReader.FILE_NAME));
     }
+    return settings;
+  }
+
+  private static void logWarnings(Reading reading) {
     reading
         .findings(Finding.Severity.WARNING)
         .forEach(finding -> LOG.warn("{}", reading.render(ConfigReader.FILE_NAME, finding)));
-    return settings;
   }
 
   private static Present present(Cluster cluster, YarnQueues queues) {

@@ -3,6 +3,7 @@ package io.rebound.yarn.metrics;
 import io.rebound.core.QueueAccount;
 import io.rebound.core.amount.Amount;
 import io.rebound.core.amount.Calculator;
+import io.rebound.core.capacity.Entitlement;
 import io.rebound.core.spec.CapacitySpec;
 import io.rebound.core.spec.SchedulerSpec;
 import java.util.List;
@@ -45,6 +46,10 @@ public record Standing(
     QueueAccount parent = account.parent();
     CapacitySpec written = account.queue().spec().capacity(account.partition().label());
     boolean asWritten = parent != null && scheduler.legacyQueueMode();
+    boolean fromAmounts = !scheduler.legacyQueueMode() || written.isAbsolute();
+    if (parent != null && fromAmounts && !account.partition().total().isZero()) {
+      return fromAmounts(account, parent.entitlement(), scheduler);
+    }
     return new Standing(
         scheduler.calculator(),
         scheduler.minimumAllocation(),
@@ -61,6 +66,28 @@ public record Standing(
             ? percentOrZero(written.maximum())
             : account.maximumCapacity().orElse(0),
         account.absoluteMaximum());
+  }
+
+  /** Outside legacy percentages and weights, stock compares the dominant shares of the amounts. */
+  private static Standing fromAmounts(
+      QueueAccount account, Entitlement parent, SchedulerSpec scheduler) {
+    Amount total = account.partition().total();
+    Entitlement own = account.entitlement();
+    Calculator calculator = scheduler.calculator();
+    double guarantee = calculator.fractionOf(own.guarantee(), total);
+    double maximum = calculator.fractionOf(own.maximum(), total);
+    return new Standing(
+        calculator,
+        scheduler.minimumAllocation(),
+        total,
+        own.guarantee(),
+        parent.guarantee(),
+        own.maximum(),
+        ratio(guarantee, calculator.fractionOf(parent.guarantee(), total)),
+        account.capacity().orElse(0),
+        guarantee,
+        ratio(maximum, calculator.fractionOf(parent.maximum(), total)),
+        maximum);
   }
 
   /** Stock's {@code usedCapacity}: use over the queue's own guarantee, or one container if less. */
@@ -81,6 +108,10 @@ public record Standing(
     return calculator.weighMb(used, total) < calculator.weighMb(guarantee, total)
         ? guarantee.less(used)
         : Amount.ZERO;
+  }
+
+  private static double ratio(double part, double whole) {
+    return whole == 0 ? 0 : part / whole;
   }
 
   private static double percentOrZero(List<CapacitySpec.Portion> portions) {

@@ -1,0 +1,8 @@
+<?xml version="1.0"?>
+<!-- A mapping to a queue that is not there. -->
+<configuration>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>a,b</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.capacity</name><value>50</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.capacity</name><value>50</value></property>
+  <property><name>yarn.scheduler.capacity.queue-mappings</name><value>u:ana:c</value></property>
+</configuration>
