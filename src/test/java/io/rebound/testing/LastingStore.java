@@ -3,8 +3,11 @@ package io.rebound.testing;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.yarn.api.records.ContainerLaunchContext;
 import org.apache.hadoop.yarn.server.resourcemanager.MockMemoryRMStateStore;
+import org.apache.hadoop.yarn.server.resourcemanager.recovery.records.ApplicationStateData;
 import org.apache.hadoop.yarn.server.webproxy.ProxyCA;
+import org.apache.hadoop.yarn.util.Records;
 
 /** A state store in memory that writes at once and outlives its ResourceManager. */
 final class LastingStore extends MockMemoryRMStateStore {
@@ -21,6 +24,18 @@ final class LastingStore extends MockMemoryRMStateStore {
 
   @Override
   public void stop() {}
+
+  /** The store shares its records with applications, and one that has ended empties this field. */
+  @Override
+  public synchronized RMState loadState() throws Exception {
+    RMState state = super.loadState();
+    state.getApplicationState().values().stream()
+        .map(ApplicationStateData::getApplicationSubmissionContext)
+        .filter(context -> context.getAMContainerSpec() == null)
+        .forEach(
+            context -> context.setAMContainerSpec(Records.newRecord(ContainerLaunchContext.class)));
+    return state;
+  }
 
   private static ProxyCA newAuthority() {
     try {
