@@ -7,17 +7,27 @@ import io.rebound.core.spec.SchedulerSpec;
 import io.rebound.text.Text;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntPredicate;
 
 /** The small parts of sentences: amounts, counts and lists. */
 final class Phrases {
   private Phrases() {}
 
-  /** The resources that count and that the amount has, or limits: "20 GB and 4 vcores". */
+  /** The resources that count and that the amount has: "20 GB and 4 vcores". */
   static String amount(Amount amount, SchedulerSpec spec) {
+    return amount(amount, spec, type -> amount.get(type) > 0);
+  }
+
+  /** A limit of nought in one resource may be the very one that binds, so it is not left out. */
+  static String limit(Amount limit, SchedulerSpec spec) {
+    return amount(limit, spec, type -> limit.get(type) < Limit.UNBOUNDED);
+  }
+
+  static String amount(Amount amount, SchedulerSpec spec, IntPredicate named) {
     List<String> parts = new ArrayList<>();
     for (int type = 0; type < spec.calculator().counted(spec.resourceNames().size()); type++) {
       long value = amount.get(type);
-      if (value > 0 && value < Limit.UNBOUNDED) {
+      if (named.test(type)) {
         parts.add(
             switch (type) {
               case Amount.MEMORY -> Text.memory((double) value);

@@ -2,6 +2,7 @@ package io.rebound.why;
 
 import static io.rebound.why.Phrases.count;
 import static io.rebound.why.Phrases.in;
+import static io.rebound.why.Phrases.limit;
 import static io.rebound.why.Phrases.names;
 import static io.rebound.why.Phrases.partition;
 
@@ -14,6 +15,7 @@ import io.rebound.core.spec.SchedulerSpec;
 import io.rebound.text.Text;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntPredicate;
 
 /** Writes one explanation: for each cause its kind, its sentence and its setting. */
 final class Sentences {
@@ -102,7 +104,10 @@ final class Sentences {
           "user-cap",
           "%s caps one user at %s%s; %s"
               .formatted(
-                  queue, amount(cap.cap()), in(cap.label()), holds(user, cap.held(), cap.free())),
+                  queue,
+                  limit(cap.cap(), spec),
+                  in(cap.label()),
+                  holds(user, cap.held(), cap.free())),
           Setting.userLimitFactor(leaf()));
     } else if (cause instanceof Cause.QueueMaximum most) {
       return new Sentence(
@@ -110,7 +115,7 @@ final class Sentences {
           "%s may hold at most %s%s; %s"
               .formatted(
                   most.queue(),
-                  amount(most.maximum()),
+                  limit(most.maximum(), spec),
                   in(most.label()),
                   holds("it", most.held(), most.free())),
           Setting.maximum(Setting.queue(spec, most.queue()), most.label(), spec.resourceNames()));
@@ -119,14 +124,7 @@ final class Sentences {
     } else if (cause instanceof Cause.Full full) {
       return full(full, later);
     } else if (cause instanceof Cause.Fragmented pieces) {
-      return new Sentence(
-          "fragmented",
-          "%s has %s free, but %sin pieces too small for a container of %s"
-              .formatted(
-                  partition(pieces.label()),
-                  amount(pieces.free()),
-                  later ? "the rest would be " : "",
-                  amount(pieces.size())));
+      return fragmented(pieces, later);
     }
     return ofNodes(cause);
   }
@@ -143,6 +141,11 @@ final class Sentences {
           "label-not-accessible",
           queue + " may not use the nodes labelled " + label.label(),
           Setting.accessibleLabels(leaf()));
+    } else if (cause instanceof Cause.LabelWithoutCapacity unset) {
+      return new Sentence(
+          "label-without-capacity",
+          unset.queue() + " has been given no capacity" + in(unset.label()),
+          Setting.unsetCapacity(Setting.queue(spec, unset.queue()), unset.label()));
     } else if (cause instanceof Cause.NoNodes none) {
       return none.label().isEmpty()
           ? new Sentence("no-nodes", "the cluster has no node without a label")
@@ -187,11 +190,12 @@ final class Sentences {
   }
 
   private Sentence masterLimit(Cause.MasterLimit limit) {
+    IntPredicate needed = type -> limit.master().get(type) > 0;
     String message =
         "%s allows %s for %s%s; %s %s, and this one needs %s"
             .formatted(
                 queue,
-                amount(limit.limit()),
+                Phrases.amount(limit.limit(), spec, needed),
                 limit.ofUser() ? "one user's ApplicationMasters" : "ApplicationMasters",
                 in(limit.label()),
                 limit.ofUser() ? user + "'s hold" : "they hold",
@@ -200,7 +204,9 @@ final class Sentences {
     return new Sentence(
         limit.ofUser() ? "user-master-limit" : "queue-master-limit",
         message,
-        Setting.masterFraction(leaf(), limit.label()));
+        limit.lacksGuarantee()
+            ? Setting.capacity(leaf(), limit.label(), spec.resourceNames())
+            : Setting.masterFraction(leaf(), limit.label()));
   }
 
   private Sentence turn(Cause.OthersTurn turn) {
@@ -228,6 +234,18 @@ final class Sentences {
             first + "; " + user + "'s share is " + Text.memory(turn.shareMb()),
             Setting.minimumUserLimit(leaf()))
         : new Sentence("other-users-turn", first, Setting.ordering(leaf()));
+  }
+
+  private Sentence fragmented(Cause.Fragmented pieces, boolean later) {
+    String where = partition(pieces.label());
+    boolean isSoNow = !later && spec.calculator().fits(pieces.size(), pieces.free());
+    return new Sentence(
+        "fragmented",
+        (isSoNow
+                ? where + " has " + amount(pieces.free()) + " free, but"
+                : "what " + where + " then had free would be")
+            + " in pieces too small for a container of "
+            + amount(pieces.size()));
   }
 
   private Sentence full(Cause.Full full, boolean later) {
@@ -261,7 +279,11 @@ final class Sentences {
       case OBSERVES_ONLY ->
           new Sentence(
               "cluster-full", message + "preemption only observes", Setting.PREEMPTION_OBSERVES);
-      default -> new Sentence("cluster-full", message + "preemption will not take it back");
+      default ->
+          new Sentence(
+              "cluster-full",
+              message + "preemption will not take it back",
+              Setting.exemption(Setting.queue(spec, full.borrowers().get(0).queue())));
     };
   }
 

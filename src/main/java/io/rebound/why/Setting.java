@@ -64,11 +64,28 @@ record Setting(@Nullable String property, @Nullable String value) {
         String.join(",", new TreeSet<>(leaf.accessibleLabels())));
   }
 
+  /** None for a queue that preemption may take from. */
+  static Setting exemption(QueueSpec queue) {
+    return queue.preemptable() ? NONE : of(queue, "", "disable_preemption", "true");
+  }
+
+  static Setting capacity(QueueSpec queue, String label, List<String> resourceNames) {
+    return of(queue, label, "capacity", typed(queue.capacity(label).guarantee(), resourceNames));
+  }
+
+  static Setting unsetCapacity(QueueSpec queue, String label) {
+    return of(queue, label, "capacity", null);
+  }
+
   static Setting maximum(QueueSpec queue, String label, List<String> resourceNames) {
-    List<Portion> portions = queue.capacity(label).maximum();
+    return of(
+        queue, label, "maximum-capacity", typed(queue.capacity(label).maximum(), resourceNames));
+  }
+
+  private static String typed(List<Portion> portions, List<String> resourceNames) {
     Portion first = portions.get(0);
-    if (first.unit() == Unit.PERCENT && portions.stream().allMatch(first::equals)) {
-      return of(queue, label, "maximum-capacity", plain(first.value()));
+    if (first.unit() != Unit.ABSOLUTE && portions.stream().allMatch(first::equals)) {
+      return plain(first.value()) + (first.unit() == Unit.WEIGHT ? "w" : "");
     }
     StringJoiner vector = new StringJoiner(",", "[", "]");
     for (int type = 0; type < Math.min(portions.size(), resourceNames.size()); type++) {
@@ -82,7 +99,7 @@ record Setting(@Nullable String property, @Nullable String value) {
       vector.add(
           (type == 0 ? "memory" : resourceNames.get(type)) + "=" + plain(portion.value()) + unit);
     }
-    return of(queue, label, "maximum-capacity", vector.toString());
+    return vector.toString();
   }
 
   /** The queue with this path, which the explanation took from the same description. */
@@ -102,7 +119,7 @@ record Setting(@Nullable String property, @Nullable String value) {
     return queue;
   }
 
-  private static Setting of(QueueSpec queue, String label, String name, String value) {
+  private static Setting of(QueueSpec queue, String label, String name, @Nullable String value) {
     String partition = label.isEmpty() ? "" : "accessible-node-labels." + label + ".";
     return new Setting(PREFIX + queue.path() + "." + partition + name, value);
   }

@@ -21,8 +21,16 @@ public sealed interface Cause {
    * Its master does not fit beside the others.
    *
    * @param ofUser whether the limit is the user's part, and not the whole leaf's
+   * @param lacksGuarantee whether the limit is a part of a guarantee that has none of a resource
+   *     that the master needs, so that no larger part would help
    */
-  record MasterLimit(String label, boolean ofUser, Amount limit, Amount held, Amount master)
+  record MasterLimit(
+      String label,
+      boolean ofUser,
+      Amount limit,
+      Amount held,
+      Amount master,
+      boolean lacksGuarantee)
       implements Cause {}
 
   /** Nothing is in the way. */
@@ -32,6 +40,11 @@ public sealed interface Cause {
   record LocalityWait(int offersLeft) implements Cause {}
 
   record LabelNotAccessible(String label) implements Cause {}
+
+  /**
+   * Its leaf, or an ancestor, has no keys for an exclusive label, and so may hold nothing there.
+   */
+  record LabelWithoutCapacity(String queue, String label) implements Cause {}
 
   /** No node is in the partition. */
   record NoNodes(String label) implements Cause {}

@@ -1,6 +1,6 @@
 package io.rebound.core.explain;
 
-import io.rebound.core.Limit;
+import io.rebound.core.Partition;
 import io.rebound.core.Queue;
 import io.rebound.core.QueueAccount;
 import io.rebound.core.amount.Amount;
@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 
 /**
  * The maximums above a leaf once some have been set to 100%. A maximum is a part of the parent's,
@@ -19,9 +20,10 @@ import java.util.Set;
  * all.
  */
 final class Ceilings {
-  private record Ceiling(Limit limit, Amount used, Amount growth) {}
+  private record Ceiling(QueueAccount queue, Amount growth) {}
 
   private final List<Ceiling> ceilings = new ArrayList<>();
+  private boolean barred;
 
   Ceilings(QueueAccount leaf, Set<Queue> lifted, SchedulerSpec spec) {
     Deque<QueueAccount> path = new ArrayDeque<>();
@@ -31,6 +33,7 @@ final class Ceilings {
     QueueAccount parent = path.pop();
     Entitlement above = parent.entitlement();
     for (QueueAccount account : path) {
+      barred |= isBarred(account) && !lifted.contains(account.queue());
       Entitlement now = account.entitlement();
       Entitlement then =
           lifted.contains(account.queue())
@@ -38,22 +41,36 @@ final class Ceilings {
                   now.guarantee(), above.maximum(), now.absoluteCapacity(), above.absoluteMaximum())
               : under(above, parent, account, spec);
       if (!then.maximum().equals(above.maximum())) {
-        ceilings.add(
-            new Ceiling(account.maximum(), account.used(), then.maximum().less(now.maximum())));
+        ceilings.add(new Ceiling(account, then.maximum().less(now.maximum())));
       }
       parent = account;
       above = then;
     }
   }
 
-  /** Whether the leaf may take {@code more} once it has given up {@code returned}. */
-  boolean allow(Amount more, Amount returned) {
+  /**
+   * Whether the queue's maximum is nought for want of keys for an exclusive label. While the
+   * partition has no nodes, no amount shows that.
+   */
+  static boolean isBarred(QueueAccount account) {
+    Partition partition = account.partition();
+    return account.parent() != null
+        && !partition.isDefault()
+        && !partition.isShared()
+        && !account.queue().spec().capacities().containsKey(partition.label());
+  }
+
+  /**
+   * Whether the leaf may take {@code more} once each queue has given up what is {@code returned}.
+   */
+  boolean allow(Amount more, Function<QueueAccount, Amount> returned) {
     for (Ceiling each : ceilings) {
-      if (!each.limit.allows(more, each.used.less(returned).minus(each.growth))) {
+      Amount kept = each.queue.used().less(returned.apply(each.queue));
+      if (!each.queue.maximum().allows(more, kept.minus(each.growth))) {
         return false;
       }
     }
-    return true;
+    return !barred;
   }
 
   private static Entitlement under(

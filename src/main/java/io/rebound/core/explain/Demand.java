@@ -14,9 +14,10 @@ import org.jspecify.annotations.Nullable;
  * Asks that the same nodes and limits would serve, taken together. Thousands of asks make a
  * handful.
  *
+ * @param reserved how many of the containers have a reservation
  * @param constrained the ask whose placement constraint stands for them all
  */
-record Demand(List<Ask> asks, long count, @Nullable Ask constrained) {
+record Demand(List<Ask> asks, long count, long reserved, @Nullable Ask constrained) {
   /**
    * Each costs a test of every node. Further constraints are taken to be like the last of these.
    */
@@ -45,8 +46,17 @@ record Demand(List<Ask> asks, long count, @Nullable Ask constrained) {
     alike.forEach(
         (key, asks) ->
             demands.add(
-                new Demand(asks, asks.stream().mapToLong(Ask::count).sum(), key.constrained)));
+                new Demand(
+                    asks,
+                    asks.stream().mapToLong(Ask::count).sum(),
+                    asks.stream().mapToLong(ask -> ask.reservations().size()).sum(),
+                    key.constrained)));
     return demands;
+  }
+
+  /** A container that has a reservation waits for it, and does not borrow. */
+  long countIn(Partition there) {
+    return there == partition() ? count : count - reserved;
   }
 
   /** Any one of its asks. */

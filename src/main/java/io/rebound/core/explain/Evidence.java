@@ -12,6 +12,7 @@ import io.rebound.core.UserAccount;
 import io.rebound.core.amount.Amount;
 import io.rebound.core.explain.Cause.Borrower;
 import io.rebound.core.explain.Cause.Names;
+import io.rebound.core.preemption.Preemptor;
 import io.rebound.core.spec.PreemptionSpec;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -117,6 +118,9 @@ final class Evidence {
 
   private static Cause maximum(QueueAccount queue) {
     Partition partition = queue.partition();
+    if (Ceilings.isBarred(queue)) {
+      return new Cause.LabelWithoutCapacity(queue.queue().path(), partition.label());
+    }
     return new Cause.QueueMaximum(
         queue.queue().path(),
         partition.label(),
@@ -166,10 +170,10 @@ final class Evidence {
         borrowers.stream().limit(NAMES_GIVEN).toList(),
         own.used(),
         own.entitlement().guarantee(),
-        preemption(own));
+        preemption(borrowers, partition));
   }
 
-  private Cause.Preemption preemption(QueueAccount leaf) {
+  private Cause.Preemption preemption(List<Borrower> borrowers, Partition partition) {
     PreemptionSpec spec = cluster.spec().preemption();
     if (!spec.enabled()) {
       return Cause.Preemption.OFF;
@@ -177,7 +181,9 @@ final class Evidence {
     if (spec.observeOnly()) {
       return Cause.Preemption.OBSERVES_ONLY;
     }
-    return leaf.utilization().orElse(1) < 1
+    return borrowers.stream()
+            .map(borrower -> Objects.requireNonNull(cluster.queue(borrower.queue())))
+            .anyMatch(leaf -> Preemptor.wouldTakeBack(cluster, leaf, application, partition))
         ? Cause.Preemption.WILL_RECLAIM
         : Cause.Preemption.WILL_NOT_RECLAIM;
   }

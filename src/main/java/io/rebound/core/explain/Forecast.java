@@ -5,6 +5,7 @@ import io.rebound.core.Ask;
 import io.rebound.core.Cluster;
 import io.rebound.core.Partition;
 import io.rebound.core.Queue;
+import io.rebound.core.QueueAccount;
 import io.rebound.core.explain.Obstacle.Kind;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -29,18 +30,11 @@ final class Forecast {
   private final List<Demand> demands;
   private final Set<Partition> askedFor = new LinkedHashSet<>();
   private final Map<Partition, Prospect> prospects = new LinkedHashMap<>();
-  private final List<Integer> reserving = new ArrayList<>();
 
   Forecast(Cluster cluster, Application application) {
     this.application = application;
     demands = Demand.of(application);
-    for (int i = 0; i < demands.size(); i++) {
-      askedFor.add(demands.get(i).partition());
-      if (!application.reservations().isEmpty()
-          && demands.get(i).asks().stream().anyMatch(ask -> !ask.reservations().isEmpty())) {
-        reserving.add(i);
-      }
-    }
+    demands.forEach(demand -> askedFor.add(demand.partition()));
     for (Partition partition : cluster.partitions()) {
       if (askedFor.contains(partition)
           || demands.stream().anyMatch(demand -> demand.sample().mayRunIn(partition))) {
@@ -83,19 +77,11 @@ final class Forecast {
   }
 
   Outcome with(Set<Obstacle> lifted) {
-    // What it has reserved stays out of reach of its other asks until the reserving one is served.
-    Outcome outcome = with(lifted, true);
-    return reserving.isEmpty() || reserving.stream().anyMatch(i -> outcome.each.get(i) > 0)
-        ? outcome
-        : with(lifted, false);
-  }
-
-  private Outcome with(Set<Obstacle> lifted, boolean ownReservations) {
     long[] each = new long[demands.size()];
     long byPartition = 0;
     boolean certain = true;
     for (Prospect prospect : prospects.values()) {
-      Prospect.Yield there = prospect.with(lifted, ownReservations);
+      Prospect.Yield there = prospect.with(lifted);
       byPartition += there.together();
       certain &= there.certain();
       for (int i = 0; i < each.length; i++) {
@@ -123,12 +109,13 @@ final class Forecast {
         && (!demand.isStrict()
             || lifted.contains(new Obstacle(Kind.PLACES, null, null))
             || (demand.asks().size() == 1 && !borrows))
-        && (reserving.isEmpty() || !borrows);
+        && (application.reservations().isEmpty() || !borrows);
   }
 
   private void addMaximums(Partition partition, List<Obstacle> obstacles) {
     for (Queue queue = application.queue(); queue != null; queue = queue.parent()) {
-      if (queue.account(partition).maximum().ceiling().isPresent()) {
+      QueueAccount account = queue.account(partition);
+      if (account.maximum().ceiling().isPresent() || Ceilings.isBarred(account)) {
         obstacles.add(new Obstacle(Kind.MAXIMUM, partition, queue));
       }
     }

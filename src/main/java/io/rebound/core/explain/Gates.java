@@ -7,8 +7,10 @@ import io.rebound.core.MasterLimits;
 import io.rebound.core.Queue;
 import io.rebound.core.QueueAccount;
 import io.rebound.core.UserAccount;
+import io.rebound.core.amount.Amount;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** What keeps an application from being served at all, in the order in which it must pass them. */
 final class Gates {
@@ -24,7 +26,7 @@ final class Gates {
       addParallelLimits(cluster, application, gates);
     }
     if (stage != Stage.RUNNING) {
-      addMasterLimit(application, gates);
+      addMasterLimit(cluster, application, gates);
     }
     return gates;
   }
@@ -44,7 +46,7 @@ final class Gates {
     }
   }
 
-  private static void addMasterLimit(Application application, List<Cause> gates) {
+  private static void addMasterLimit(Cluster cluster, Application application, List<Cause> gates) {
     MasterLimits.Verdict verdict = MasterLimits.judge(application);
     if (verdict == MasterLimits.Verdict.STARTS) {
       return;
@@ -58,6 +60,14 @@ final class Gates {
             ofUser,
             ofUser ? MasterLimits.ofUser(leaf, user.user().weight()) : MasterLimits.ofQueue(leaf),
             ofUser ? user.masters() : leaf.masters(),
-            application.masterSize()));
+            application.masterSize(),
+            (ofUser || !leaf.partition().isDefault())
+                && lacksGuarantee(cluster, leaf, application.masterSize())));
+  }
+
+  private static boolean lacksGuarantee(Cluster cluster, QueueAccount leaf, Amount master) {
+    Amount guarantee = leaf.entitlement().guarantee();
+    return IntStream.range(0, cluster.spec().calculator().counted(master.types()))
+        .anyMatch(type -> master.get(type) > 0 && guarantee.get(type) == 0);
   }
 }

@@ -5,6 +5,7 @@ import io.rebound.core.Ask;
 import io.rebound.core.Cluster;
 import io.rebound.core.Partition;
 import io.rebound.core.Queue;
+import io.rebound.core.QueueAccount;
 import io.rebound.core.Reservation;
 import io.rebound.core.UserAccount;
 import io.rebound.core.UserLimits;
@@ -20,6 +21,8 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What one partition's nodes and limits would give an application, with some obstacles lifted. */
@@ -43,9 +46,16 @@ final class Prospect {
   private final Map<Ask, Survey> constrained = new HashMap<>();
   private final IdentityHashMap<Demand, NamedRoom> named = new IdentityHashMap<>();
   private final Map<Set<Queue>, Ceilings> ceilings = new HashMap<>();
+
+  /** The positions of the demands that have a reservation here. */
+  private final List<Integer> reserving;
+
   private @Nullable Rivals rivals;
   private Amount reserved = Amount.ZERO;
   private int reservedTasks;
+
+  /** What its user's other applications have reserved. */
+  private Amount reservedBySameUser = Amount.ZERO;
 
   Prospect(Cluster cluster, Application application, Partition partition, List<Demand> demands) {
     this.cluster = cluster;
@@ -55,12 +65,30 @@ final class Prospect {
     calculator = cluster.spec().calculator();
     user = application.user().account(partition);
     plain = new Survey(partition, application, null, calculator);
-    for (Reservation reservation : application.reservations()) {
-      if (reservation.countsAsUse() && reservation.node().partition() == partition) {
-        reserved = reserved.plus(reservation.size());
-        reservedTasks += reservation.isMaster() ? 0 : 1;
+    reserving =
+        IntStream.range(0, demands.size())
+            .filter(i -> demands.get(i).partition() == partition && demands.get(i).reserved() > 0)
+            .boxed()
+            .toList();
+    for (Reservation reservation : chargedHere(application)) {
+      reserved = reserved.plus(reservation.size());
+      reservedTasks += reservation.isMaster() ? 0 : 1;
+    }
+    for (Application other : application.queue().applications()) {
+      if (other != application && other.user() == application.user()) {
+        for (Reservation reservation : chargedHere(other)) {
+          reservedBySameUser = reservedBySameUser.plus(reservation.size());
+        }
       }
     }
+  }
+
+  private List<Reservation> chargedHere(Application holder) {
+    return holder.reservations().isEmpty()
+        ? List.of()
+        : holder.reservations().stream()
+            .filter(each -> each.countsAsUse() && each.node().partition() == partition)
+            .toList();
   }
 
   Partition partition() {
@@ -82,7 +110,15 @@ final class Prospect {
             ask, key -> new Survey(partition, application, key, calculator));
   }
 
-  Yield with(Set<Obstacle> lifted, boolean ownReservations) {
+  Yield with(Set<Obstacle> lifted) {
+    // What it has reserved stays out of reach of its other asks until the reserving one is served.
+    Yield served = with(lifted, true);
+    return reserving.isEmpty() || reserving.stream().anyMatch(i -> served.each.get(i) > 0)
+        ? served
+        : with(lifted, false);
+  }
+
+  private Yield with(Set<Obstacle> lifted, boolean ownReservations) {
     Set<Kind> kinds = EnumSet.noneOf(Kind.class);
     Set<Queue> queues = new HashSet<>();
     for (Obstacle obstacle : lifted) {
@@ -109,7 +145,7 @@ final class Prospect {
   private final class Trial {
     private final Room.View view;
     private final Ceilings maximums;
-    private final Amount returnedByQueue;
+    private final Function<QueueAccount, Amount> returnedByQueue;
     private final Amount usedByUser;
     private final int tasks;
 
@@ -117,8 +153,14 @@ final class Prospect {
       this.view = view;
       this.maximums = maximums;
       Amount own = view.ownReservations() ? reserved : Amount.ZERO;
-      Amount leaving = view.lifts(Kind.TURN) ? rivals().heldBySameUser() : Amount.ZERO;
-      returnedByQueue = own.plus(view.vacated());
+      Amount leaving =
+          (view.lifts(Kind.TURN) ? rivals().heldBySameUser() : Amount.ZERO)
+              .plus(view.lifts(Kind.RESERVED) ? reservedBySameUser : Amount.ZERO);
+      Amount returnedByLeaf = own.plus(view.vacated());
+      returnedByQueue =
+          view.lifts(Kind.RESERVED)
+              ? queue -> returnedByLeaf.plus(queue.reserved().less(reserved))
+              : queue -> returnedByLeaf;
       usedByUser = user.used().less(own).less(leaving);
       tasks =
           leaving.isZero() ? user.taskCount() - (view.ownReservations() ? reservedTasks : 0) : 0;
@@ -133,7 +175,8 @@ final class Prospect {
         Demand demand = demands.get(i);
         if (mayRunHere(demand)) {
           slots[i] = slots(demand);
-          each[i] = Batch.largest(Math.min(slots[i], demand.count()), n -> allowed(demand, n));
+          each[i] =
+              Batch.largest(Math.min(slots[i], demand.countIn(partition)), n -> allowed(demand, n));
           sum += each[i];
           here++;
         }
@@ -142,7 +185,9 @@ final class Prospect {
       if (here == 1 || sum == 0) {
         return new Yield(alone, sum, true);
       }
-      return new Yield(alone, together(each), isAmple(each, slots));
+      boolean grows =
+          view.lifts(Kind.FULL) || Arrays.stream(slots).anyMatch(count -> count >= Room.PLENTY);
+      return new Yield(alone, together(each, grows), isAmple(each, slots));
     }
 
     private long slots(Demand demand) {
@@ -179,8 +224,12 @@ final class Prospect {
               user.cap(), usedByUser.plus(taken), tasks + (tookTask ? 1 : 0), master);
     }
 
-    /** No order places more than taking the smallest first would if room came in one piece. */
-    private long together(long[] each) {
+    /**
+     * No order places more than taking the smallest first would if room came in one piece.
+     *
+     * @param grows whether what is lifted brings room without end
+     */
+    private long together(long[] each, boolean grows) {
       List<Batch.Part> parts = new ArrayList<>();
       List<Batch.Part> cappedParts = new ArrayList<>();
       long masters = 0;
@@ -200,8 +249,6 @@ final class Prospect {
       long firstTask = masters + 1;
       long underCap =
           Batch.largest(capped.count(), n -> capAllows(capped.least(n - 1), n > firstTask, false));
-      boolean grows =
-          view.lifts(Kind.FULL) || view.lifts(Kind.NODE_SIZE) || view.lifts(Kind.NO_NODES);
       Amount free = plain.whole().free(view);
       return Batch.largest(
           all.count() - capped.count() + underCap,

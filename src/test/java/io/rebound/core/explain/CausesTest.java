@@ -1,4 +1,4 @@
-package io.rebound.why;
+package io.rebound.core.explain;
 
 import static io.rebound.core.Queues.queue;
 import static io.rebound.core.Queues.root;
@@ -10,55 +10,19 @@ import static org.junit.Assert.assertTrue;
 
 import io.rebound.core.Node;
 import io.rebound.core.Places;
-import io.rebound.core.Queues;
 import io.rebound.core.Request;
 import io.rebound.core.Story;
 import io.rebound.core.Story.Job;
 import io.rebound.core.amount.Amount;
-import io.rebound.core.amount.Calculator;
-import io.rebound.core.explain.Explainer;
 import io.rebound.core.spec.ApplicationLimits;
-import io.rebound.core.spec.PlacementSpec;
-import io.rebound.core.spec.PreemptionSpec;
 import io.rebound.core.spec.SchedulerSpec;
+import io.rebound.why.Why;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.junit.Test;
 
 /** A story for each cause, told as the operator reads it. */
-public class WhyTest {
-  private Story story = new Story(root(queue("q", 100)));
-
-  private void given(int nodes, int slotsEach, Queues... queues) {
-    story = new Story(root(queues)).nodes(nodes, slotsEach);
-  }
-
-  private Job alice() {
-    return story.submit("alice", "root.q");
-  }
-
-  private Why why(Job job) {
-    return Why.of(Explainer.explain(story.cluster, job.application), story.cluster.spec());
-  }
-
-  /** One line for each cause, with the usual prefix left off its key. */
-  private void assertCauses(Job job, String... expected) {
-    Why why = why(job);
-    assertEquals(
-        String.join("\n", expected),
-        why.causes().stream()
-            .map(
-                cause ->
-                    (why.exact() ? "" : "up to ")
-                        + "%d %s: %s".formatted(cause.containers(), cause.kind(), cause.message())
-                        + (cause.property() == null
-                            ? ""
-                            : " [" + cause.property() + "=" + cause.value() + "]"))
-            .collect(Collectors.joining("\n"))
-            .replace("yarn.scheduler.capacity.", ""));
-  }
-
+public class CausesTest extends Stories {
   @Test
   public void aJobThatRunsTwentyOfFortyIsToldTheLimitItsValueAndItsKey() {
     given(8, 10, queue("etl", 25).userLimitFactor(1), queue("adhoc", 22.5), queue("idle", 52.5));
@@ -209,6 +173,74 @@ public class WhyTest {
   }
 
   @Test
+  public void noPartOfAMissingGuaranteeMakesRoomForMasters() {
+    given(2, 10, queue("q", 0), queue("r", 100));
+    story.submitWithMaster("bob", "root.q", 1);
+    story.settle();
+
+    assertCauses(
+        story.submitWithMaster("alice", "root.q", 1),
+        "1 user-master-limit: root.q allows 0 MB for one user's ApplicationMasters; alice's hold"
+            + " nothing, and this one needs 1 GB [root.q.capacity=0]");
+  }
+
+  @Test
+  public void aMaximumOfNoughtInOneResourceIsNamed() {
+    givenDominant(queue("q", 10).maximum(25), queue("r", 90));
+    story.node(Amount.of(16384, 8, 2), RACK, "");
+
+    assertCauses(
+        alice().ask(1, Request.anywhere("", Amount.of(1024, 1, 1), 2)),
+        "2 queue-maximum: root.q may hold at most 4 GB, 2 vcores and 0 yarn.io/gpu; it holds"
+            + " nothing, with 16 GB, 8 vcores and 2 yarn.io/gpu free [root.q.maximum-capacity=25]");
+  }
+
+  @Test
+  public void whatItCouldHaveEndsAtItsUsersCap() {
+    given(2, 10, queue("q", 50).userLimitFactor(1), queue("r", 50));
+    Job job = alice().wants(7);
+    story.settle();
+    assertEquals(
+        List.of("it has all that it asked for and could have 3 GB more"), why(job).notes());
+
+    job.wants(3);
+    story.settle();
+    assertEquals(
+        List.of("it has all that it asked for and could have no more now"), why(job).notes());
+  }
+
+  @Test
+  public void aLongListOfNamesIsCutShort() {
+    story.nodes(5, 1);
+    assertCauses(
+        alice().blacklists("n5", "n4", "n3", "n2", "n1").wants(5),
+        "5 blacklist: it has blacklisted n1, n2, n3 and 2 others");
+  }
+
+  @Test
+  public void roomThatIsFreeOnlyLaterIsNotSaidToBeFreeNow() {
+    story.nodes(2, 3);
+    story
+        .cluster
+        .nodes()
+        .forEach(node -> story.cluster.setIntake(node, Node.Intake.DECOMMISSIONING));
+
+    assertCauses(
+        alice().wants(3, 2),
+        "2 nodes-decommissioning: n1 and n2 take no new containers while being decommissioned",
+        "1 fragmented: what the cluster then had free would be in pieces too small for a container"
+            + " of 2 GB");
+  }
+
+  @Test
+  public void severalSizesOnAFullClusterAreNotToldThatItHasNoNodes() {
+    story.nodes(1, 6);
+    Job job = alice().wants(2, 2).ask(2, Request.anywhere("", slots(1), 5));
+
+    assertEquals(List.of("next-heartbeats", "cluster-full"), kinds(job));
+  }
+
+  @Test
   public void everyLimitOnParallelApplicationsThatIsReachedIsNamed() {
     SchedulerSpec usual = story.cluster.spec();
     story =
@@ -280,7 +312,20 @@ public class WhyTest {
         alice().ask(1, Request.anywhere("gpu", slots(1), 3)),
         "0 label-not-accessible: root.q may not use the nodes labelled gpu"
             + " [root.q.accessible-node-labels=ssd]",
-        "3 label-missing: no node has the label gpu");
+        "0 label-missing: no node has the label gpu",
+        "3 label-without-capacity: root.q has been given no capacity in partition gpu"
+            + " [root.q.accessible-node-labels.gpu.capacity=null]");
+  }
+
+  @Test
+  public void anAncestorWithoutCapacityOnALabelKeepsItsLeavesOff() {
+    given(1, 10, queue("eng", 100, queue("q", 100).capacity("gpu", 100)));
+    story.node(slots(8), RACK, "gpu");
+
+    assertCauses(
+        story.submit("alice", "root.eng.q").ask(1, Request.anywhere("gpu", slots(1), 3)),
+        "3 label-without-capacity: root.eng has been given no capacity in partition gpu"
+            + " [root.eng.accessible-node-labels.gpu.capacity=null]");
   }
 
   @Test
@@ -385,13 +430,7 @@ public class WhyTest {
 
   @Test
   public void underTheDominantCalculatorEveryResourceIsCounted() {
-    story =
-        new Story(
-            Story.spec(
-                root(queue("q", 100)),
-                Calculator.DOMINANT,
-                PlacementSpec.DEFAULT,
-                PreemptionSpec.OFF));
+    givenDominant(queue("q", 100));
     story.node(Amount.of(16384, 8, 2), RACK, "");
     Job job = alice().ask(1, Request.anywhere("", Amount.of(1024, 1, 1), 3));
     story.settle();

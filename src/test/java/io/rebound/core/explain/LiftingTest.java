@@ -1,0 +1,75 @@
+package io.rebound.core.explain;
+
+import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertFalse;
+import static org.junit.Assert.assertTrue;
+
+import io.rebound.core.Application;
+import io.rebound.core.Ask;
+import io.rebound.core.Cluster;
+import io.rebound.core.explain.Explanation.Step;
+import io.rebound.why.Why;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.junit.Test;
+
+/** Proves explanations of random clusters by lifting each cause and counting what comes. */
+public class LiftingTest {
+  private static final int SEEDS = Integer.getInteger("rebound.seeds", 1500);
+
+  private final Set<Class<?>> seen = new HashSet<>();
+
+  @Test
+  public void liftingACauseGivesWhatItPromises() {
+    int exact = 0;
+    for (int seed = 0; seed < SEEDS; seed++) {
+      exact += prove(seed).exact() ? 1 : 0;
+    }
+
+    assertTrue("only " + exact + " were exact", exact > SEEDS / 3);
+    Set<Class<?>> unseen = new HashSet<>(List.of(Cause.class.getPermittedSubclasses()));
+    unseen.removeAll(seen);
+    assertEquals(Set.of(Cause.NoAttempt.class, Cause.UserParallelLimit.class), unseen);
+  }
+
+  private Explanation prove(int seed) {
+    RandomCluster world = new RandomCluster(seed);
+    Cluster cluster = world.story.cluster;
+    Application subject = world.subject.application;
+    Explanation explanation = Explainer.explain(cluster, subject);
+    String said = "seed " + seed + ": " + Why.of(explanation, cluster.spec()).text() + "\n";
+    List<Step> steps = explanation.steps();
+    assertEquals(
+        said + "causes for all that is missing",
+        subject.asks().stream().mapToLong(Ask::count).sum(),
+        steps.stream().mapToLong(Step::containers).sum());
+
+    Lifter lifter = new Lifter(world);
+    long promised = explanation.running();
+    for (int i = 0; i < steps.size(); i++) {
+      Cause cause = steps.get(i).cause();
+      seen.add(cause.getClass());
+      promised += steps.get(i).containers();
+      // Settling gives both what comes at once and what comes after a wait.
+      if (i + 1 == steps.size() || !(steps.get(i + 1).cause() instanceof Cause.LocalityWait)) {
+        lifter.lift(cause);
+        int got = subject.containers().size();
+        assertTrue(
+            said + "it runs " + got + " after lifting " + cause,
+            explanation.exact() ? got == promised : got <= promised);
+        assertFalse(
+            said + "more is promised after lifting " + cause, expectsMore(cluster, subject));
+      }
+    }
+    return explanation;
+  }
+
+  /** An application that has stopped growing must never be told to be patient. */
+  private static boolean expectsMore(Cluster cluster, Application subject) {
+    return Explainer.explain(cluster, subject).steps().stream()
+        .map(Step::cause)
+        .anyMatch(
+            cause -> cause instanceof Cause.NextHeartbeats || cause instanceof Cause.LocalityWait);
+  }
+}
