@@ -1,6 +1,7 @@
 package io.rebound.snapshot;
 
 import io.rebound.core.Cluster;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
@@ -16,11 +17,19 @@ public final class Ration {
   private static final double MOST_SAVED_NANOS = (double) Duration.ofMillis(100).toNanos();
 
   private final LongSupplier nanoTime;
+  private final LongSupplier workNanos;
   private double leftNanos = MOST_SAVED_NANOS;
   private long countedUpTo;
 
-  public Ration(LongSupplier nanoTime) {
+  /** Counts processor time, so that readers do not pay for a pause of the whole JVM for minutes. */
+  public Ration() {
+    this(System::nanoTime, ManagementFactory.getThreadMXBean()::getCurrentThreadCpuTime);
+  }
+
+  /** Time is earned by the first clock, and spent by the second. */
+  public Ration(LongSupplier nanoTime, LongSupplier workNanos) {
     this.nanoTime = nanoTime;
+    this.workNanos = workNanos;
     countedUpTo = nanoTime.getAsLong();
   }
 
@@ -47,11 +56,11 @@ public final class Ration {
   }
 
   private <T> T spend(Supplier<T> work) {
-    long start = nanoTime.getAsLong();
+    long start = workNanos.getAsLong();
     try {
       return work.get();
     } finally {
-      charge(nanoTime.getAsLong() - start);
+      charge(workNanos.getAsLong() - start);
     }
   }
 

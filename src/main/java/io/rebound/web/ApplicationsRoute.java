@@ -35,7 +35,7 @@ final class ApplicationsRoute implements Route {
   private static final int LARGEST_LIMIT = 100;
 
   private final RecentExplanations explanations =
-      new RecentExplanations(InstantSource.system(), new Ration(System::nanoTime));
+      new RecentExplanations(InstantSource.system(), new Ration());
 
   @Override
   public String path() {

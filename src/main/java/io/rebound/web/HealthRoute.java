@@ -16,7 +16,7 @@ final class HealthRoute implements Route {
 
   private static final int MOST_LISTED = 100;
 
-  private final Ration ration = new Ration(System::nanoTime);
+  private final Ration ration = new Ration();
   private @Nullable Check last;
 
   @Override

@@ -86,11 +86,12 @@ public final class RouteFilter implements Filter {
     }
     setHeaders(resourceManager, response);
     if (method.equals("GET") || method.equals("HEAD")) {
-      answer(route, new Call(request, path, resourceManager, source), path.group()).send(response);
+      answer(route, new Call(request, path, resourceManager, source), path.group())
+          .send(request, response);
     } else {
       response.setHeader("Allow", METHODS);
       Reply.error(HttpServletResponse.SC_METHOD_NOT_ALLOWED, "This route can only be read")
-          .send(response);
+          .send(request, response);
     }
     return true;
   }

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.Function;
 
 /** A core with no YARN around it. */
-record StorySource(Story story) implements ClusterSource {
+public record StorySource(Story story) implements ClusterSource {
   @Override
   public <T> T read(Function<Cluster, T> reader) {
     return reader.apply(story.cluster);

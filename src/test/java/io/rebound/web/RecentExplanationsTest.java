@@ -2,19 +2,17 @@ package io.rebound.web;
 
 import static io.rebound.core.Queues.queue;
 import static io.rebound.core.Queues.root;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
 
-import io.rebound.core.Cluster;
 import io.rebound.core.Story;
-import io.rebound.snapshot.ClusterSource;
 import io.rebound.snapshot.Ration;
+import io.rebound.snapshot.StorySource;
 import io.rebound.web.RecentExplanations.Dated;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.Test;
 
@@ -30,37 +28,23 @@ public class RecentExplanationsTest {
   private long nowMs = 1_000_000;
   private long heldMs;
   private boolean holding;
-  private int readingsInHold;
   private final RecentExplanations recent =
-      new RecentExplanations(() -> Instant.ofEpochMilli(nowMs), new Ration(this::nanoTime));
+      new RecentExplanations(
+          () -> Instant.ofEpochMilli(nowMs),
+          new Ration(() -> MILLISECONDS.toNanos(nowMs), this::workNanos));
 
-  /** Time passes between the two readings that the ration takes during a hold of the lock. */
-  private long nanoTime() {
-    if (holding && readingsInHold++ == 1) {
+  /** Read at the start and at the end of each hold. */
+  private long workNanos() {
+    holding = !holding;
+    if (!holding) {
       nowMs += COST_MS;
       heldMs += COST_MS;
     }
-    return TimeUnit.MILLISECONDS.toNanos(nowMs);
+    return MILLISECONDS.toNanos(heldMs);
   }
 
   private Map<String, Dated> read(int from, int count) {
-    ClusterSource source =
-        new ClusterSource() {
-          @Override
-          public <T> T read(Function<Cluster, T> reader) {
-            holding = true;
-            readingsInHold = 0;
-            T answer = reader.apply(story.cluster);
-            holding = false;
-            return answer;
-          }
-
-          @Override
-          public List<String> differencesFromYarn() {
-            return List.of();
-          }
-        };
-    return recent.of(source, ids.subList(from, from + count));
+    return recent.of(new StorySource(story), ids.subList(from, from + count));
   }
 
   @Test
