@@ -136,6 +136,8 @@ final class Applications {
     YarnAttempt attempt = YarnAttempt.of(core);
     if (attempt != null) {
       labels.addAll(attempt.getAppSchedulingInfo().getRequestedPartitions());
+      // A restart or a new attempt forgets what was asked for, but not what is held.
+      attempt.getLiveContainers().forEach(each -> labels.add(each.getNodeLabelExpression()));
     }
     labels.removeIf(leaf.spec()::mayUse);
     if (!labels.isEmpty()) {

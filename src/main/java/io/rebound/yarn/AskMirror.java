@@ -110,21 +110,29 @@ final class AskMirror {
     return ask;
   }
 
-  /** Withdraws the ask to enlarge a container that has ended. YARN would keep it for good. */
+  /**
+   * Withdraws the ask to enlarge or promote a container that has ended. YARN would keep it for
+   * good.
+   */
   void forgetIncreaseOf(RMContainer container) {
     SchedulerRequestKey original = container.getAllocatedSchedulerKey();
     SchedulerRequestKey key =
         new SchedulerRequestKey(
             original.getPriority(), original.getAllocationRequestId(), container.getContainerId());
     if (attempt.getAppSchedulingInfo().getAppPlacementAllocator(key) != null) {
-      ResourceRequest none =
-          ResourceRequest.newInstance(
-              key.getPriority(), ResourceRequest.ANY, Resource.newInstance(0, 0), 0);
-      attempt
-          .getAppSchedulingInfo()
-          .updateResourceRequests(Map.of(key, Map.of(ResourceRequest.ANY, none)), false);
-      copy(key);
+      Resource nothing = Resource.newInstance(0, 0);
+      replace(
+          key,
+          List.of(ResourceRequest.newInstance(key.getPriority(), ResourceRequest.ANY, nothing, 0)));
     }
+  }
+
+  /** Sets an ask in both books under a key that its rows cannot name, as an increase's is. */
+  void replace(SchedulerRequestKey key, List<ResourceRequest> rows) {
+    Map<String, ResourceRequest> byPlace = new HashMap<>();
+    rows.forEach(row -> byPlace.put(row.getResourceName(), row));
+    attempt.getAppSchedulingInfo().updateResourceRequests(Map.of(key, byPlace), false);
+    copy(key);
   }
 
   /** The constrained asks that YARN has given up on. */

@@ -96,7 +96,9 @@ final class Containers {
     if (container != null && attempt != null) {
       track(container);
       cluster.resumeAttempt(attempt.core);
-      count(Total.ALLOCATED, attempt, node);
+      if (container.getExecutionType() == ExecutionType.GUARANTEED) {
+        count(Total.ALLOCATED, attempt, node);
+      }
     }
   }
 

@@ -98,7 +98,7 @@ final class Events {
     if (event.getType() == SchedulerEventType.MARK_CONTAINER_FOR_PREEMPTION) {
       scheduler
           .getCurrentAttemptForContainer(container.getContainerId())
-          .warned
+          .warnedOnce
           .add(container.getContainerId());
     } else if (event.getType() == SchedulerEventType.MARK_CONTAINER_FOR_KILLABLE) {
       scheduler.killContainer(container);

@@ -35,6 +35,7 @@ import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.apache.hadoop.yarn.api.records.ContainerStatus;
+import org.apache.hadoop.yarn.api.records.ExecutionType;
 import org.apache.hadoop.yarn.api.records.Priority;
 import org.apache.hadoop.yarn.api.records.QueueACL;
 import org.apache.hadoop.yarn.api.records.QueueInfo;
@@ -199,6 +200,11 @@ public final class ReboundScheduler extends AbstractYarnScheduler<YarnAttempt, Y
             parts.containers().free(container);
           } else {
             Guard.survive(container, () -> super.completedContainer(container, status, event));
+            if (container.getExecutionType() == ExecutionType.OPPORTUNISTIC) {
+              getCurrentAttemptForContainer(container.getContainerId())
+                  .asks
+                  .forgetIncreaseOf(container);
+            }
           }
         });
   }

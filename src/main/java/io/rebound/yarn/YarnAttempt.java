@@ -9,6 +9,7 @@ import io.rebound.core.amount.Amount;
 import io.rebound.yarn.metrics.Amounts;
 import io.rebound.yarn.metrics.Standing;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -52,8 +53,11 @@ final class YarnAttempt extends SchedulerApplicationAttempt {
   final Application core;
   final AskMirror asks;
 
-  /** The containers that preemption, or a node that shrank, is about to take. */
+  /** The containers that preemption is about to take. */
   final Set<ContainerId> warned = ConcurrentHashMap.newKeySet();
+
+  /** Those that a shrunken node may take. Nothing calls that off, so the master is told once. */
+  final Set<ContainerId> warnedOnce = ConcurrentHashMap.newKeySet();
 
   private volatile int reservationCount;
   private String lastExplanation = "";
@@ -146,6 +150,9 @@ final class YarnAttempt extends SchedulerApplicationAttempt {
       if (!warned.isEmpty()) {
         warned.remove(id);
       }
+      if (container.getAllocatedSchedulerKey().getContainerToUpdate() != null) {
+        dropStandIn(container);
+      }
       attemptResourceUsage.decUsed(label, container.getContainer().getResource());
       lastMemoryAggregateAllocationUpdateTime = -1;
       audit(AuditConstants.RELEASE_CONTAINER, container, label);
@@ -202,7 +209,7 @@ final class YarnAttempt extends SchedulerApplicationAttempt {
       if (resized != null) {
         changing.forEach(resized);
       }
-      Set<ContainerId> toTake = Set.copyOf(warned);
+      Set<ContainerId> toTake = pullWarnings();
       return new Allocation(
           allocated,
           headroom,
@@ -281,6 +288,34 @@ final class YarnAttempt extends SchedulerApplicationAttempt {
     return report;
   }
 
+  /**
+   * An increase that ends uncollected is asked for again. Left to itself YARN would still grow the
+   * container, and restore the ask as one for a new container.
+   */
+  private void dropStandIn(RMContainer standIn) {
+    SchedulerRequestKey key = standIn.getAllocatedSchedulerKey();
+    ContainerId grown = key.getContainerToUpdate();
+    ContainerRequest asked = standIn.getContainerRequest();
+    ((RMContainerImpl) standIn).setContainerRequest(null);
+    boolean uncollected =
+        newlyIncreasedContainers.remove(grown, standIn)
+            || newlyPromotedContainers.remove(grown, standIn);
+    if (uncollected && !isStopped && liveContainers.containsKey(grown)) {
+      asks.replace(key, asked.getResourceRequests());
+    }
+  }
+
+  private Set<ContainerId> pullWarnings() {
+    if (warnedOnce.isEmpty()) {
+      return Set.copyOf(warned);
+    }
+    Set<ContainerId> all = new HashSet<>(warnedOnce);
+    warnedOnce.removeAll(all);
+    all.retainAll(liveContainers.keySet());
+    all.addAll(warned);
+    return all;
+  }
+
   private List<RMContainer> resizing() {
     List<RMContainer> changing = new ArrayList<>();
     for (Map<ContainerId, RMContainer> standIns :
@@ -314,7 +349,9 @@ final class YarnAttempt extends SchedulerApplicationAttempt {
         ResourceRequest.newInstance(Priority.UNDEFINED, ResourceRequest.ANY, minimum, units));
   }
 
+  /** Names the queue without its parents, as stock's lines do. */
   private void audit(String operation, RMContainer container, String label) {
+    String path = queue.getQueueName();
     RMAuditLogger.logSuccess(
         getUser(),
         operation,
@@ -322,7 +359,7 @@ final class YarnAttempt extends SchedulerApplicationAttempt {
         getApplicationId(),
         container.getContainerId(),
         container.getContainer().getResource(),
-        queue.getQueueName(),
+        path.substring(path.lastIndexOf('.') + 1),
         label.isEmpty() ? null : label);
   }
 }
