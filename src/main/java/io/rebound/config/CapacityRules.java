@@ -118,6 +118,7 @@ final class CapacityRules {
     named.add(Objects.requireNonNullElse(leaf.settings().defaultLabelExpression(), ""));
     named.remove(QueueSpec.ANY_LABEL);
     named.removeAll(leaf.settings().configuredLabels());
+    named.retainAll(Objects.requireNonNullElse(globals.facts().labels(), Set.copyOf(named)));
     for (String label : named) {
       keys.get(Key.LABEL_CAPACITY, label)
           .warn(

@@ -1,6 +1,7 @@
 package io.rebound.config;
 
 import java.util.Locale;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 import org.jspecify.annotations.Nullable;
 
@@ -18,13 +19,24 @@ final class Spelling {
     String best = null;
     int fewest = Integer.MAX_VALUE;
     for (String candidate : candidates) {
-      int edits = distance.apply(lower, candidate.toLowerCase(Locale.ROOT));
+      String other = candidate.toLowerCase(Locale.ROOT);
+      int edits = isSwap(lower, other) ? 1 : distance.apply(lower, other);
       if (edits >= 0 && edits < fewest) {
         best = candidate;
         fewest = edits;
       }
     }
     return best;
+  }
+
+  /** Two neighbours typed in the wrong order are one slip, which matters in a short name. */
+  private static boolean isSwap(String one, String other) {
+    int at = one.length() == other.length() ? StringUtils.indexOfDifference(one, other) : -1;
+    return at >= 0
+        && at + 1 < one.length()
+        && one.charAt(at) == other.charAt(at + 1)
+        && one.charAt(at + 1) == other.charAt(at)
+        && one.endsWith(other.substring(at + 2));
   }
 
   /** A sentence to append, or nothing. */
