@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
 import org.apache.hadoop.yarn.server.resourcemanager.ResourceManager;
 import org.apache.log4j.AppenderSkeleton;
 import org.apache.log4j.Level;
@@ -23,6 +24,8 @@ final class Faults extends AppenderSkeleton {
   private final List<AssertionError> unexpected = new CopyOnWriteArrayList<>();
   private final Map<String, Boolean> seenByExpectedText = new ConcurrentHashMap<>();
 
+  private volatile Predicate<Throwable> hadoopsOwn = thrown -> false;
+
   void watch() {
     setThreshold(Level.ERROR);
     WATCHED.forEach(logger -> logger.addAppender(this));
@@ -30,6 +33,10 @@ final class Faults extends AppenderSkeleton {
 
   void expect(String text) {
     seenByExpectedText.putIfAbsent(text, false);
+  }
+
+  void forgive(Predicate<Throwable> hadoopsOwn) {
+    this.hadoopsOwn = hadoopsOwn;
   }
 
   void add(String message, @Nullable Throwable cause) {
@@ -63,7 +70,9 @@ final class Faults extends AppenderSkeleton {
   protected void append(LoggingEvent event) {
     ThrowableInformation thrown = event.getThrowableInformation();
     String message = event.getRenderedMessage();
-    if (event.getLoggerName().startsWith("io.rebound") || message.contains("handling event")) {
+    if (event.getLoggerName().startsWith("io.rebound")
+        || (message.contains("handling event")
+            && (thrown == null || !hadoopsOwn.test(thrown.getThrowable())))) {
       add(message, thrown == null ? null : thrown.getThrowable());
     }
   }

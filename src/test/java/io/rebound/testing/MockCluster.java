@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.security.Groups;
@@ -164,6 +165,12 @@ public final class MockCluster implements TestRule, AutoCloseable {
   /** Allows errors that mention this text, and fails the test at its end if there was none. */
   public MockCluster expectError(String text) {
     faults.expect(text);
+    return this;
+  }
+
+  /** Lets the ResourceManager log such exceptions from its own events, as it does in some races. */
+  public MockCluster forgiveHadoop(Predicate<Throwable> hadoopsOwn) {
+    faults.forgive(hadoopsOwn);
     return this;
   }
 
