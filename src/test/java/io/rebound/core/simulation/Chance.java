@@ -52,9 +52,9 @@ final class Chance {
     withPlaces = dice.oneIn(2);
     // Only above ten nodes may an application reserve two.
     mostNodes = dice.oneIn(30) ? HOSTS + 1 : dice.between(1, 5);
-    mostApplications = dice.between(2, 6);
+    mostApplications = dice.between(3, 6);
     largestNode = mostNodes > 10 ? 3 : dice.pick(4, 6, 8, 24 / mostNodes);
-    largestContainer = dice.pick(1, 2, 3, 4);
+    largestContainer = dice.pick(1, 2, 3, 3, 4, 4);
     addNodeEvents();
     addApplicationEvents();
     addClusterEvents();
@@ -95,9 +95,9 @@ final class Chance {
   }
 
   private void addApplicationEvents() {
-    always(40, this::ask);
-    always(dice.pick(30, 60, 90), model -> onContainer(model, ContainerEvent.Finish::new));
-    always(3, model -> new ApplicationEvent.Remove(application(model)));
+    always(dice.pick(12, 40), this::ask);
+    always(dice.pick(2, 10, 30, 90), model -> onContainer(model, ContainerEvent.Finish::new));
+    always(dice.pick(1, 4), model -> new ApplicationEvent.Remove(application(model)));
     maybe(8, model -> onContainer(model, ContainerEvent.Release::new));
     maybe(
         3,
@@ -119,7 +119,7 @@ final class Chance {
     maybe(1, model -> new ClusterEvent.Settle());
     maybe(1, model -> new ClusterEvent.Restart());
     maybe(2, model -> new ClusterEvent.Edit(dice.oneIn(3) ? specs.any() : specs.like(model.spec)));
-    maybe(20, model -> new ClusterEvent.Preempt(dice.pick(3_000, 9_000)));
+    maybe(30, model -> new ClusterEvent.Preempt(dice.pick(3_000, 9_000)));
     maybe(
         6,
         model ->
@@ -221,7 +221,7 @@ final class Chance {
   }
 
   private String label() {
-    return dice.oneIn(3) ? Partition.DEFAULT : dice.pick(labels);
+    return dice.oneIn(4) ? Partition.DEFAULT : dice.pick(labels);
   }
 
   private int priority() {

@@ -41,8 +41,10 @@ sealed interface ContainerEvent extends Event {
   record Resize(String application, int index, Amount size) implements ContainerEvent {
     @Override
     public void happenTo(Task task, Simulation simulation) {
-      simulation.cluster.resize(task.twin(), size);
-      task.size = task.ending ? task.size : size;
+      if (!task.master) {
+        simulation.cluster.resize(task.twin(), size);
+        task.size = task.ending ? task.size : size;
+      }
     }
 
     @Override

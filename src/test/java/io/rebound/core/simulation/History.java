@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A configuration and what happens under it. */
@@ -44,7 +45,8 @@ record History(SchedulerSpec spec, List<Event> events) {
 
   /** Leaves out ever shorter runs of events, until it no longer fails without any one of them. */
   History shortened(Predicate<History> fails) {
-    History best = this;
+    History flat = new History(spec, events.stream().flatMap(History::parts).toList());
+    History best = fails.test(flat) ? flat : this;
     for (int run = Math.max(1, events.size() / 2); run > 0; ) {
       int before = best.events.size();
       for (int from = before - run; from >= 0; from -= run) {
@@ -56,6 +58,12 @@ record History(SchedulerSpec spec, List<Event> events) {
       run = best.events.size() < before ? run : run / 2;
     }
     return best;
+  }
+
+  private static Stream<Event> parts(Event event) {
+    return event instanceof ClusterEvent.Burst burst
+        ? burst.events().stream().flatMap(History::parts)
+        : Stream.of(event);
   }
 
   private @Nullable RuntimeException replay() {

@@ -44,8 +44,16 @@ final class Preemption {
       Broken.unlessEqual(PROMISE, "a round that may not act", verdict.killed(), List.of());
     }
     long wait = Math.min(keys.waitBeforeKillMs(), keys.balancing().waitBeforeKillMs());
+    List<Container> ripe =
+        Model.those(
+            verdict.killed(),
+            victim -> simulation.nowMs - warnedAt.getOrDefault(victim, simulation.nowMs) >= wait);
     for (Container victim : verdict.killed()) {
-      if (simulation.nowMs - warnedAt.getOrDefault(victim, simulation.nowMs) < wait) {
+      // A container that began after its master's warning dies with that master all the same.
+      if (!ripe.contains(victim)
+          && Model.first(
+                  ripe, each -> each.isMaster() && each.application() == victim.application())
+              == null) {
         throw new Broken(PROMISE, victim + " is killed without due warning");
       }
       running(victim).ending = true;
