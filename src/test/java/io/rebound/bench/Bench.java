@@ -20,9 +20,7 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/**
- * Runs each contender on each shape in a fresh JVM, by starting itself again, and compares them.
- */
+/** Runs each contender in a JVM of its own, by starting itself again, and compares them. */
 @Command(
     name = "dev-support/bench",
     sortOptions = false,
@@ -38,8 +36,6 @@ public final class Bench implements Callable<Integer> {
 
   /** What a forked JVM is to do. */
   private static final class Fork {
-    @Option(names = "--fork-shape", hidden = true)
-    String shape = "";
 
     @Option(names = "--fork-contender", hidden = true)
     Contender contender = Contender.STOCK;
@@ -82,16 +78,14 @@ public final class Bench implements Callable<Integer> {
   @Override
   public Integer call() throws Exception {
     if (fork != null) {
-      runHere(fork);
-      return 0;
+      return runHere(fork.contender, fork.result) ? 0 : 1;
     }
+    int heapGb = checkedShapes().stream().mapToInt(Shape::heapGb).max().orElseThrow();
     Report report = new Report();
     boolean sound = true;
-    for (Shape shape : shapes()) {
-      for (int i = 0; i < options.forks; i++) {
-        for (Contender contender : options.contenders) {
-          sound &= runForked(shape, contender, report);
-        }
+    for (int i = 0; i < options.forks; i++) {
+      for (Contender contender : options.allContenders()) {
+        sound &= runForked(contender, heapGb, report);
       }
     }
     if (mode == Mode.SPEED) {
@@ -103,7 +97,7 @@ public final class Bench implements Callable<Integer> {
     return sound ? 0 : 1;
   }
 
-  private List<Shape> shapes() {
+  private List<Shape> checkedShapes() {
     if (options.forks < 1
         || options.churnApps < 1
         || options.seconds < 0
@@ -117,36 +111,56 @@ public final class Bench implements Callable<Integer> {
     }
   }
 
-  private void runHere(Fork task) throws Exception {
+  /** Shapes share a JVM because compiling a ResourceManager takes longer than measuring one. */
+  private boolean runHere(Contender contender, Path file) throws IOException {
     Logger.getRootLogger().setLevel(Level.OFF);
     Logger.getLogger("io.rebound").setLevel(Level.ERROR); // A fault must still fail the run.
     if (mode == Mode.CHURN) {
-      Churn.run(task.contender, options, System.out);
-    } else {
-      Result result = new Trial(Shape.named(task.shape), task.contender, options).run();
-      JSON.writeValue(task.result.toFile(), result);
-    }
-  }
-
-  private boolean runForked(Shape shape, Contender contender, Report report)
-      throws IOException, InterruptedException {
-    String title = (mode == Mode.CHURN ? "churn" : shape.name()) + ", " + contender + ": ";
-    if (!contender.runs(shape)) {
-      System.err.println(title + "left out, as it lacks what this shape is about");
+      Churn.run(contender, options, System.out);
       return true;
     }
+    Results results = Results.empty();
+    boolean sound = true;
+    for (Shape shape : options.shapesOf(contender)) {
+      Trial trial = new Trial(shape, contender, options);
+      sound &= step(contender, shape.name(), () -> results.shapes().put(shape.name(), trial.run()));
+    }
+    // These come last, as a stopped web application stays on the heap with its ResourceManager.
+    for (Extra.Kind kind :
+        contender == Contender.REBOUND ? options.extras : List.<Extra.Kind>of()) {
+      Trial trial = new Trial(Shape.named("large"), contender, options);
+      sound &= step(contender, kind, () -> results.extras().put(kind, trial.runWith(kind)));
+    }
+    JSON.writeValue(file.toFile(), results);
+    return sound;
+  }
+
+  /** Says how it went, and lets the run go on after a failure. */
+  private static boolean step(Contender contender, Object what, Callable<?> work) {
+    long start = System.nanoTime();
+    boolean sound = true;
+    try {
+      work.call();
+    } catch (Exception | AssertionError e) {
+      e.printStackTrace();
+      sound = false;
+    }
+    System.err.printf(
+        "%s, %s: %s after %.0f s%n",
+        contender, what, sound ? "done" : "FAILED", (System.nanoTime() - start) / 1e9);
+    return sound;
+  }
+
+  private boolean runForked(Contender contender, int heapGb, Report report)
+      throws IOException, InterruptedException {
     Path result = Files.createTempFile("bench", ".json");
     try {
-      System.err.println(title + "running");
-      long start = System.nanoTime();
-      Process jvm = new ProcessBuilder(command(shape, contender, result)).inheritIO().start();
+      System.err.println(contender + ": starting");
+      Process jvm = new ProcessBuilder(command(contender, heapGb, result)).inheritIO().start();
       Runtime.getRuntime().addShutdownHook(new Thread(jvm::destroy));
       boolean sound = jvm.waitFor() == 0;
-      System.err.printf(
-          "%s%s after %.0f s%n",
-          title, sound ? "done" : "FAILED", (System.nanoTime() - start) / 1e9);
-      if (sound && mode == Mode.SPEED) {
-        report.add(shape, contender, JSON.readValue(result.toFile(), Result.class));
+      if (Files.size(result) > 0) {
+        report.add(contender, JSON.readValue(result.toFile(), Results.class));
       }
       return sound;
     } finally {
@@ -154,16 +168,15 @@ public final class Bench implements Callable<Integer> {
     }
   }
 
-  private List<String> command(Shape shape, Contender contender, Path result) {
+  private List<String> command(Contender contender, int heapGb, Path result) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(List.of("-Xms" + shape.heapGb() + "g", "-Xmx" + shape.heapGb() + "g"));
+    command.addAll(List.of("-Xms" + heapGb + "g", "-Xmx" + heapGb + "g"));
     command.addAll(List.of("-XX:+AlwaysPreTouch", "-XX:+UseG1GC"));
     if (options.jfr != null) {
       command.addAll(List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints"));
     }
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), Bench.class.getName()));
-    command.add("--fork-shape=" + shape.name());
     command.add("--fork-contender=" + contender);
     command.add("--fork-result=" + result);
     command.addAll(spec.commandLine().getParseResult().originalArgs());

@@ -5,10 +5,14 @@ import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertThrows;
 import static org.junit.Assert.assertTrue;
 
+import io.rebound.bench.Results.OfShape;
+import io.rebound.bench.Results.Part;
 import io.rebound.bench.Shape.Trait;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.junit.Before;
 import org.junit.Test;
 
@@ -26,9 +30,9 @@ public class BenchTest {
 
   @Test
   public void contendersKeepTheClusterFull() throws Exception {
-    options.readers = List.of(Reader.QUEUES);
-    for (Contender contender : List.of(Contender.STOCK, Contender.FLOOR)) {
-      Result result = new Trial(TINY, contender, options).run();
+
+    for (Contender contender : List.of(Contender.REBOUND, Contender.STOCK, Contender.FLOOR)) {
+      OfShape result = new Trial(TINY, contender, options).run();
       assertEquals(1, result.use(), 0);
       assertEquals("a tenth of 320 in each of 5 rounds", 160, result.placed(), 40);
     }
@@ -37,7 +41,7 @@ public class BenchTest {
   @Test
   public void cappedUsersAreGivenNothingMore() throws Exception {
     Shape held = Shape.of("held", 10, 1, 1, 20, 5, Trait.CAPPED);
-    assertEquals(0, new Trial(held, Contender.STOCK, options).run().placed());
+    assertEquals(0, new Trial(held, Contender.REBOUND, options).run().placed());
   }
 
   @Test
@@ -52,12 +56,15 @@ public class BenchTest {
   @Test
   public void theReportGivesTheRatioToStockWithItsSpread() {
     Report report = new Report();
-    report.add(
-        TINY, Contender.STOCK, new Result(List.of(30.0, 40.0, 50.0), 0, 0, 0, 0, 0, 0, 0, 1));
-    report.add(
-        TINY, Contender.REBOUND, new Result(List.of(10.0, 5.0, 8.0), 0, 0, 0, 0, 0, 0, 0, 1));
+    report.add(Contender.STOCK, small(30, 40, 50));
+    report.add(Contender.REBOUND, small(10, 5, 8));
     ByteArrayOutputStream text = new ByteArrayOutputStream();
     report.print(new PrintStream(text, true, UTF_8));
     assertTrue(text.toString(UTF_8), text.toString(UTF_8).contains("5.00x (3.00-10.00)"));
+  }
+
+  private static Results small(double... micros) {
+    List<Part> parts = Arrays.stream(micros).mapToObj(cpu -> new Part(cpu, cpu)).toList();
+    return new Results(Map.of("small", new OfShape(parts, 0, 0, 0, 0, 0, 0, 0, 1)), Map.of());
   }
 }

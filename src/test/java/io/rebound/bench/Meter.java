@@ -29,6 +29,7 @@ final class Meter implements AutoCloseable {
   private final Set<Long> otherThreads = new HashSet<>();
   private LongStream.Builder heartbeatNanos = LongStream.builder();
   private long heartbeatCpuNanos;
+  private long heartbeatElapsedNanos;
 
   /** Call before the cluster starts. */
   Meter(MockCluster cluster) {
@@ -46,6 +47,10 @@ final class Meter implements AutoCloseable {
 
   long heartbeatCpuNanos() {
     return heartbeatCpuNanos;
+  }
+
+  long heartbeatElapsedNanos() {
+    return heartbeatElapsedNanos;
   }
 
   long otherCpuNanos() {
@@ -75,6 +80,7 @@ final class Meter implements AutoCloseable {
       if (event.getType() == SchedulerEventType.NODE_UPDATE) {
         nanos[heartbeats++] = end - start;
       }
+      heartbeatElapsedNanos += end - start;
       start = end;
     }
     heartbeatCpuNanos += THREADS.getCurrentThreadCpuTime() - cpuBefore;

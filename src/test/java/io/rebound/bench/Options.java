@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -19,7 +20,7 @@ final class Options {
       defaultValue = "large,crowded",
       description = {
         "small, large, crowded, held, quiet, preemption, hosts, mixed, huge, or all.",
-        "Default: ${DEFAULT-VALUE}. huge takes minutes and a heap of 10 GB."
+        "Default: ${DEFAULT-VALUE}. huge takes minutes and a heap of 8 GB."
       })
   List<String> shapeNames = new ArrayList<>();
 
@@ -47,7 +48,7 @@ final class Options {
   @Option(
       names = "--forks",
       paramLabel = "N",
-      description = "JVMs for each shape and contender, taking turns. Default: ${DEFAULT-VALUE}.")
+      description = "JVMs for each contender, taking turns. Default: ${DEFAULT-VALUE}.")
   int forks = 1;
 
   @Option(
@@ -57,11 +58,18 @@ final class Options {
   Map<String, String> settings = new LinkedHashMap<>();
 
   @Option(
-      names = "--readers",
+      names = "--on-large",
       split = ",",
       paramLabel = "NAME",
-      description = "Threads that poll the scheduler meanwhile: ${COMPLETION-CANDIDATES}.")
-  List<Reader> readers = new ArrayList<>();
+      description = "More contenders, which run the large shape only.")
+  List<Contender> onLarge = new ArrayList<>();
+
+  @Option(
+      names = "--extras",
+      split = ",",
+      paramLabel = "NAME",
+      description = "What these cost Rebound on the large shape: ${COMPLETION-CANDIDATES}.")
+  List<Extra.Kind> extras = new ArrayList<>();
 
   @Option(
       names = "--jfr",
@@ -90,9 +98,18 @@ final class Options {
     return shapes.stream().distinct().toList();
   }
 
+  List<Contender> allContenders() {
+    return Stream.concat(contenders.stream(), onLarge.stream()).distinct().toList();
+  }
+
+  List<Shape> shapesOf(Contender contender) {
+    List<Shape> wanted = contenders.contains(contender) ? shapes() : List.of(Shape.named("large"));
+    return wanted.stream().filter(contender::runs).toList();
+  }
+
   Path profileOf(Shape shape, Contender contender) {
     Path file = requireNonNull(jfr);
-    return shapes().size() * contenders.size() == 1
+    return shapes().size() * allContenders().size() == 1
         ? file
         : file.resolveSibling(shape.name() + "-" + contender + "-" + file.getFileName());
   }

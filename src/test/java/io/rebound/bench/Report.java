@@ -1,112 +1,139 @@
 package io.rebound.bench;
 
+import io.rebound.bench.Results.OfExtra;
+import io.rebound.bench.Results.OfShape;
+import io.rebound.bench.Results.Part;
 import java.io.PrintStream;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 
-/** The table of results, with each contender's ratio to stock in the same run. */
+/** Prints the results as the Markdown tables of docs/performance.md, which explains them. */
 final class Report {
-  private static final String ROW = "%-10s %-8s %-26s %-20s %9s %9s %9s %7s %7s %6s %9s%n";
-  private static final String LEGEND =
-      """
+  private static final String COST = "| %-10s | %-9s | %-28s | %-22s | %13s | %6s | %9s |%n";
+  private static final String WAIT = "| %-10s | %-9s | %16s | %11s | %15s | %7s |%n";
+  private static final String PAIR = "| %-44s | %-22s |%n";
 
-      CPU us     the heartbeat thread's CPU time per placed container (/c) or per heartbeat (/h):
-                 the median, and the range over the parts of the run. async counts its other threads.
-      vs stock   stock's median over this one, and the range from the worst pairing to the best
-      beat p99   the 99th percentile of a heartbeat's time, in microseconds
-      alloc      the time of allocate while 16 threads call it during heartbeats, in microseconds
-      other      the CPU time of the scheduler's own threads, such as the preemption monitor,
-                 as a percentage of one processor
-      heap MB    retained by the ResourceManager and the mock nodes and masters
-      """;
+  private record Entry(Shape shape, Contender contender) {}
 
-  private record Entry(String shape, Contender contender) {}
+  private final Map<Entry, List<OfShape>> shapes =
+      new TreeMap<>(
+          Comparator.<Entry>comparingInt(entry -> Shape.ALL.indexOf(entry.shape()))
+              .thenComparing(Entry::contender));
+  private final Map<Extra.Kind, List<OfExtra>> extras = new EnumMap<>(Extra.Kind.class);
 
-  private record Spread(double median, double least, double most) {
-    static Spread of(List<Double> values) {
-      List<Double> sorted = values.stream().sorted().toList();
-      int last = sorted.size() - 1;
-      double median = (sorted.get(last / 2) + sorted.get((last + 1) / 2)) / 2;
-      return new Spread(median, sorted.get(0), sorted.get(last));
-    }
-
-    Spread over(Spread other) {
-      return new Spread(median / other.median, least / other.most, most / other.least);
-    }
-
-    String format(String unit) {
-      return String.format(Locale.ROOT, "%.2f%s (%.2f-%.2f)", median, unit, least, most);
-    }
-  }
-
-  private final Map<Entry, List<Result>> results = new LinkedHashMap<>();
-
-  void add(Shape shape, Contender contender, Result result) {
-    results
-        .computeIfAbsent(new Entry(shape.name(), contender), entry -> new ArrayList<>())
-        .add(result);
+  void add(Contender contender, Results results) {
+    results.shapes().forEach((name, result) -> add(shapes, entry(name, contender), result));
+    results.extras().forEach((kind, result) -> add(extras, kind, result));
   }
 
   void print(PrintStream out) {
-    out.printf(
-        ROW,
-        "shape",
-        "",
-        "CPU us",
-        "vs stock",
-        "beat p99",
-        "alloc",
-        "alloc p99",
-        "other",
-        "heap MB",
-        "in use",
-        "preempted");
-    results.keySet().forEach(entry -> printRow(out, entry));
+    head(
+        out, COST, "Shape", "Scheduler", "CPU us", "Speed", "Other threads", "In use", "Preempted");
+    shapes.keySet().forEach(entry -> printCost(out, entry));
+    head(
+        out,
+        WAIT,
+        "Shape",
+        "Scheduler",
+        "Heartbeat p99 us",
+        "Allocate us",
+        "Allocate p99 us",
+        "Heap MB");
+    shapes.keySet().forEach(entry -> printWaits(out, entry));
+    head(out, PAIR, "Comparison", "Result");
     for (Contender contender : Contender.values()) {
       compare(out, contender, "quiet", "quiet-50");
       compare(out, contender, "huge", "large");
     }
-    out.print(LEGEND);
+    extras.forEach((kind, results) -> printExtra(out, kind, results));
   }
 
-  private void printRow(PrintStream out, Entry entry) {
+  private void printCost(PrintStream out, Entry entry) {
     Entry stock = new Entry(entry.shape(), Contender.STOCK);
-    boolean comparable = results.containsKey(stock) && !entry.equals(stock);
     out.printf(
-        ROW,
-        entry.shape(),
+        COST,
+        entry.shape().name(),
         entry.contender(),
-        micros(entry).format(Shape.named(entry.shape()).places() ? "/c" : "/h"),
-        comparable ? micros(stock).over(micros(entry)).format("x") : "-",
-        median(entry, "%.0f", Result::heartbeatP99Micros),
-        median(entry, "%.0f", Result::allocateMeanMicros),
-        median(entry, "%.0f", Result::allocateP99Micros),
-        median(entry, "%.1f%%", Result::otherThreadsPercent),
-        median(entry, "%.0f", Result::heapMb),
+        cpu(entry).format(entry.shape().places() ? "/container" : "/heartbeat"),
+        shapes.containsKey(stock) && !entry.equals(stock)
+            ? cpu(stock).over(cpu(entry)).format("x")
+            : "",
+        median(entry, "%.1f%%", OfShape::otherThreadsPercent),
         median(entry, "%.0f%%", result -> 100 * result.use()),
         median(entry, "%.0f", result -> (double) result.preempted()));
   }
 
+  private void printWaits(PrintStream out, Entry entry) {
+    out.printf(
+        WAIT,
+        entry.shape().name(),
+        entry.contender(),
+        median(entry, "%.0f", OfShape::heartbeatP99Micros),
+        median(entry, "%.0f", OfShape::allocateMeanMicros),
+        median(entry, "%.0f", OfShape::allocateP99Micros),
+        median(entry, "%.0f", OfShape::heapMb));
+  }
+
   private void compare(PrintStream out, Contender contender, String shape, String baseShape) {
-    Entry entry = new Entry(shape, contender);
-    Entry base = new Entry(baseShape, contender);
-    if (results.containsKey(entry) && results.containsKey(base)) {
-      String ratio = micros(entry).over(micros(base)).format("x");
-      out.printf("%s: %s costs %s as much as %s%n", contender, shape, ratio, baseShape);
+    Entry entry = entry(shape, contender);
+    Entry base = entry(baseShape, contender);
+    if (shapes.containsKey(entry) && shapes.containsKey(base)) {
+      String title = "%s: CPU on %s over %s".formatted(contender, shape, baseShape);
+      out.printf(PAIR, title, cpu(entry).over(cpu(base)).format("x"));
     }
   }
 
-  private Spread micros(Entry entry) {
-    return Spread.of(
-        results.get(entry).stream().flatMap(result -> result.micros().stream()).toList());
+  private static void printExtra(PrintStream out, Extra.Kind kind, List<OfExtra> results) {
+    out.printf(PAIR, kind + ": CPU, on over off", onOverOff(results, Part::cpuMicros));
+    out.printf(PAIR, kind + ": elapsed, on over off", onOverOff(results, Part::elapsedMicros));
+    Map<String, List<Double>> millis = new TreeMap<>();
+    for (OfExtra result : results) {
+      result.answerMillis().forEach((what, all) -> all.forEach(one -> add(millis, what, one)));
+    }
+    millis.forEach(
+        (what, all) -> out.printf(PAIR, kind + ": " + what, Spread.of(all.stream()).format(" ms")));
   }
 
-  private String median(Entry entry, String format, ToDoubleFunction<Result> figure) {
-    List<Double> values = results.get(entry).stream().map(figure::applyAsDouble).toList();
-    return String.format(Locale.ROOT, format, Spread.of(values).median());
+  /** Each part is compared with its neighbour in time, which takes the machine's drift out. */
+  private static String onOverOff(List<OfExtra> results, Function<Part, Double> figure) {
+    List<Double> ratios = new ArrayList<>();
+    for (OfExtra result : results) {
+      for (int i = 0; i < result.on().size(); i++) {
+        ratios.add(figure.apply(result.on().get(i)) / figure.apply(result.off().get(i)));
+      }
+    }
+    return Spread.of(ratios.stream()).format("x");
+  }
+
+  private Spread cpu(Entry entry) {
+    return Spread.of(
+        shapes.get(entry).stream().flatMap(result -> result.parts().stream()).map(Part::cpuMicros));
+  }
+
+  private String median(Entry entry, String format, ToDoubleFunction<OfShape> figure) {
+    return String.format(
+        Locale.ROOT,
+        format,
+        Spread.of(shapes.get(entry).stream().map(figure::applyAsDouble)).median());
+  }
+
+  private static void head(PrintStream out, String row, Object... titles) {
+    String line = row.formatted(titles);
+    out.printf("%n%s%s", line, line.replaceAll("[^|\\r\\n]", "-"));
+  }
+
+  private static Entry entry(String shape, Contender contender) {
+    return new Entry(Shape.named(shape), contender);
+  }
+
+  private static <K, V> void add(Map<K, List<V>> lists, K key, V value) {
+    lists.computeIfAbsent(key, absent -> new ArrayList<>()).add(value);
   }
 }

@@ -81,7 +81,7 @@ record Shape(
   }
 
   int heapGb() {
-    return nodes > 5_000 ? 10 : 3;
+    return nodes > 5_000 ? 8 : 3;
   }
 
   String parentPath(int parent) {

@@ -1,8 +1,12 @@
 package io.rebound.bench;
 
 import io.rebound.bench.Job.News;
+import io.rebound.bench.Results.OfExtra;
+import io.rebound.bench.Results.OfShape;
+import io.rebound.bench.Results.Part;
 import io.rebound.bench.Shape.Trait;
 import io.rebound.testing.MockCluster;
+import java.io.IOException;
 import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
@@ -19,6 +23,9 @@ import jdk.jfr.Recording;
 final class Trial {
   /** The measured time is cut into this many parts, whose figures give the spread. */
   private static final int PARTS = 5;
+
+  /** An extra is measured in this many pairs of such parts. */
+  private static final int PAIRS = 9;
 
   private static final int MASTER_THREADS = 16;
 
@@ -40,24 +47,49 @@ final class Trial {
     this.options = options;
   }
 
-  Result run() throws Exception {
+  OfShape run() throws Exception {
     MockCluster cluster = new MockCluster();
     try (Meter meter = new Meter(cluster);
         cluster) {
-      options.readers.forEach(reader -> reader.prepare(cluster));
-      ClusterSetup.start(cluster, shape, contender, options.settings);
-      Workload workload = new Workload(cluster, shape, contender == Contender.ASYNC);
-      workload.fill();
-      Readers readers = new Readers(cluster, options.readers);
-      try (readers) {
-        warmUp(workload);
-        return measure(workload, meter);
-      }
+      Workload workload = start(cluster);
+      warmUp(workload::round);
+      return measure(workload, meter);
     }
   }
 
+  OfExtra runWith(Extra.Kind kind) throws Exception {
+    MockCluster cluster = new MockCluster();
+    try (Meter meter = new Meter(cluster);
+        cluster) {
+      Extra extra = kind.maker.apply(cluster);
+      Workload workload = start(cluster);
+      extra.during(
+          () -> {
+            warmUp(workload::round);
+            return workload;
+          });
+      warmUp(extra::rehearse);
+      List<Part> off = new ArrayList<>();
+      List<Part> on = new ArrayList<>();
+      meter.takeHeartbeatNanos();
+      for (int pair = 0; pair < PAIRS; pair++) {
+        off.add(measurePart(workload, meter));
+        on.add(extra.during(() -> measurePart(workload, meter)));
+      }
+      check(meter.takeHeartbeatNanos().length);
+      return new OfExtra(off, on, extra.answerMillis());
+    }
+  }
+
+  private Workload start(MockCluster cluster) throws IOException {
+    ClusterSetup.start(cluster, shape, contender, options.settings);
+    Workload workload = new Workload(cluster, shape, contender == Contender.ASYNC);
+    workload.fill();
+    return workload;
+  }
+
   /** Code that still waits for the optimising compiler is several times slower than it will be. */
-  private void warmUp(Workload workload) throws Exception {
+  private void warmUp(Runnable round) throws Exception {
     CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
     long start = System.nanoTime();
     // The first recording in a JVM throws compiled code away, so one that is not kept runs now.
@@ -65,7 +97,7 @@ final class Trial {
     try (rehearsal) {
       while (System.nanoTime() - start < options.warmUpSeconds * 1e9) {
         long compilingBefore = compiler.getTotalCompilationTime();
-        repeatFor(QUIET_SECONDS, workload::round);
+        repeatFor(QUIET_SECONDS, round);
         if (compiler.getTotalCompilationTime() - compilingBefore < QUIET_COMPILING_MILLIS) {
           return;
         }
@@ -74,15 +106,15 @@ final class Trial {
     System.err.println("Warm-up ended before the compiler was done: the figures will be too high.");
   }
 
-  private Result measure(Workload workload, Meter meter) throws Exception {
-    List<Double> micros = new ArrayList<>();
+  private OfShape measure(Workload workload, Meter meter) throws Exception {
+    List<Part> parts = new ArrayList<>();
     double otherThreadsPercent;
     try (Recording profile = options.jfr == null ? null : startProfile()) {
       meter.takeHeartbeatNanos();
       long start = System.nanoTime();
       long otherCpuBefore = meter.otherCpuNanos();
       for (int part = 0; part < PARTS; part++) {
-        micros.add(measurePart(workload, meter));
+        parts.add(measurePart(workload, meter));
       }
       otherThreadsPercent =
           100.0 * (meter.otherCpuNanos() - otherCpuBefore) / (System.nanoTime() - start);
@@ -94,8 +126,8 @@ final class Trial {
     check(heartbeats.length);
     long[] allocates = timeAllocate(workload);
     meter.takeHeartbeatNanos();
-    return new Result(
-        micros,
+    return new OfShape(
+        parts,
         otherThreadsPercent,
         p99(heartbeats) / 1e3,
         Arrays.stream(allocates).average().orElseThrow() / 1e3,
@@ -106,7 +138,8 @@ final class Trial {
         use.getAverage());
   }
 
-  private double measurePart(Workload workload, Meter meter) {
+  private Part measurePart(Workload workload, Meter meter) {
+    long elapsedBefore = meter.heartbeatElapsedNanos();
     long cpuBefore = cpuNanos(meter);
     long workBefore = work();
     repeatFor(
@@ -119,7 +152,10 @@ final class Trial {
           use.accept(workload.use());
         });
     require(work() > workBefore, "placed nothing for a whole part of the run");
-    return (cpuNanos(meter) - cpuBefore) / 1e3 / (work() - workBefore);
+    double nanosPerMicroEach = 1e3 * (work() - workBefore);
+    return new Part(
+        (cpuNanos(meter) - cpuBefore) / nanosPerMicroEach,
+        (meter.heartbeatElapsedNanos() - elapsedBefore) / nanosPerMicroEach);
   }
 
   private long cpuNanos(Meter meter) {
