@@ -134,11 +134,21 @@ final class Admission {
   }
 
   private void startMasters(LeafQueue leaf) {
+    // Thousands may wait, and what the queue has no room for once it has no room for again.
+    Application tooLarge = null;
     for (Application application : List.copyOf(leaf.waiting)) {
-      if (MasterLimits.judge(application) == MasterLimits.Verdict.STARTS) {
-        setStage(application, Stage.RUNNING);
+      if (tooLarge == null || !hasSameMaster(application, tooLarge)) {
+        switch (MasterLimits.judge(application)) {
+          case STARTS -> setStage(application, Stage.RUNNING);
+          case QUEUE_LIMIT -> tooLarge = application;
+          case USER_LIMIT -> {}
+        }
       }
     }
+  }
+
+  private static boolean hasSameMaster(Application one, Application other) {
+    return one.masterPartition == other.masterPartition && one.masterSize.equals(other.masterSize);
   }
 
   private static @Nullable Integer sumUnlessZero(int count, int change) {

@@ -47,6 +47,7 @@ public final class Ask extends Attachable {
   private final Key key;
   private Request request;
   private Partition partition;
+  private Amount size = Amount.ZERO;
   private int count;
   private Map<String, Integer> wantedAt = Map.of();
 
@@ -71,7 +72,7 @@ public final class Ask extends Attachable {
   }
 
   public Amount size() {
-    return request.size();
+    return size;
   }
 
   /** The containers still wanted, including those that have a reservation. */
@@ -136,10 +137,11 @@ public final class Ask extends Attachable {
     return !application.hasBlacklisted(node) && localityOn(node) != null && meetsConstraint(node);
   }
 
-  void restate(Partition newPartition, Request newRequest) {
+  void restate(Partition newPartition, Request newRequest, Amount newSize) {
     application.wanted.subtract(size().times(count));
     partition = newPartition;
     request = newRequest;
+    size = newSize;
     count = Math.max(0, newRequest.count());
     wantedAt =
         newRequest.places().counts().isEmpty()

@@ -1,14 +1,20 @@
 package io.rebound.core;
 
+import io.rebound.core.amount.Amount;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Changes what applications ask for, keeping their lines and reservations in step. */
 final class Asks {
+  private static final int MOST_SHARED_SIZES = 1000;
+
   private final QueueTree queues;
   private final WaitingIndex index;
   private final Reservations reservations;
+  private final Map<Amount, Amount> sizes = new HashMap<>();
   private long made;
   private int namingPlaces;
 
@@ -27,6 +33,8 @@ final class Asks {
       return null;
     }
     Partition partition = queues.partition(request.label());
+    boolean keepsLanes =
+        ask != null && ask.partition() == partition && ask.isMaster() == request.master();
     if (ask == null) {
       ask = new Ask(application, key, made++, partition, request);
       ask.lastServed = heartbeat;
@@ -36,10 +44,14 @@ final class Asks {
     if (!request.master()) {
       application.partitionsAskedFor.add(partition);
     }
-    index.remove(ask);
     restate(ask, partition, request);
     reservations.trim(ask);
-    index.add(ask);
+    if (keepsLanes) {
+      index.restated(ask);
+    } else {
+      index.remove(ask);
+      index.add(ask);
+    }
     index.rerank(application);
     return ask;
   }
@@ -57,7 +69,7 @@ final class Asks {
     application.blacklist = Set.copyOf(places);
     for (Ask ask : application.asks.values()) {
       reservations.trim(ask);
-      index.recount(ask, true);
+      index.restated(ask);
     }
     index.rerank(application);
   }
@@ -84,8 +96,16 @@ final class Asks {
 
   private void restate(Ask ask, Partition partition, Request request) {
     namingPlaces -= ask.namesPlaces() ? 1 : 0;
-    ask.restate(partition, request);
+    ask.restate(partition, request, shared(request.size()));
     namingPlaces += ask.namesPlaces() ? 1 : 0;
+  }
+
+  /** Equal sizes share one object, so that a search, which reads many, finds them in the cache. */
+  private Amount shared(Amount size) {
+    if (sizes.size() == MOST_SHARED_SIZES) {
+      sizes.clear();
+    }
+    return sizes.computeIfAbsent(size, first -> first);
   }
 
   private void forget(Ask ask) {

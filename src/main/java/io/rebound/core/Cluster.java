@@ -100,6 +100,7 @@ public final class Cluster {
     Partition partition = queues.partition(label);
     if (!partition.isDefault() && partition.shared != shared) {
       partition.shared = shared;
+      index.invalidate();
       resized(partition);
     }
   }
@@ -149,6 +150,7 @@ public final class Cluster {
         node.containers.stream().filter(each -> each.state == Container.State.RUNNING).toList();
     recharge(running, () -> node.reshape(to, node.total()));
     queues.divide(from);
+    index.resized(from);
     resized(to);
   }
 
@@ -307,14 +309,14 @@ public final class Cluster {
   /** The sum of the weights of the leaf's users who are asking for the partition now. */
   public double askingWeight(LeafQueue leaf, Partition partition) {
     index.settle();
-    QueueLine line = Line.find(leaf.lines, new Lane(partition, false));
+    QueueLine line = Line.find(leaf.lines, partition.owners);
     return line == null ? 0 : line.askingWeight();
   }
 
   /** Whether the user has an unmet ask for the partition in an application that may run. */
   public boolean isAsking(User user, Partition partition) {
     index.settle();
-    return Line.find(user.lines, new Lane(partition, false)) != null;
+    return Line.find(user.lines, partition.owners) != null;
   }
 
   /** Whether a heartbeat in the ask's own partition can come to it. */
@@ -447,7 +449,7 @@ public final class Cluster {
 
   private void resized(Partition partition) {
     queues.divide(partition);
-    index.invalidate();
+    index.resized(partition);
     admission.review();
   }
 

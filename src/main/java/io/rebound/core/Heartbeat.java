@@ -130,9 +130,9 @@ final class Heartbeat {
 
   private void fill() {
     Partition partition = node.partition();
-    QueueLine owners = Line.find(cluster.root().lines, new Lane(partition, false));
+    QueueLine owners = Line.find(cluster.root().lines, partition.owners);
     QueueLine borrowers =
-        partition.shared ? Line.find(cluster.root().lines, new Lane(partition, true)) : null;
+        partition.shared ? Line.find(cluster.root().lines, partition.borrowers) : null;
     double level =
         calculator.fractionOf(
             partition.occupied().plus(demand(owners)).plus(demand(borrowers)), partition.total());

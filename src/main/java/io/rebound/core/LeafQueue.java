@@ -105,6 +105,13 @@ public final class LeafQueue extends Queue {
     };
   }
 
+  boolean ordersApplicationsByUse() {
+    return switch (rules().ordering()) {
+      case FIFO, USER_FAIR -> false;
+      case FAIR, FAIR_BY_SIZE -> true;
+    };
+  }
+
   /** The order in which this leaf's policy serves applications of users who stand alike. */
   public Comparator<Application> servingOrder() {
     return Comparator.comparingLong(this::band)

@@ -24,6 +24,7 @@ final class Ledger {
         container.isMaster(),
         1,
         false);
+    index.rerank(container.application());
     observer.charged(container);
   }
 
@@ -36,6 +37,7 @@ final class Ledger {
         container.isMaster(),
         -1,
         false);
+    index.rerankByUse(container.application());
     observer.refunded(container);
   }
 
@@ -47,6 +49,7 @@ final class Ledger {
         reservation.isMaster(),
         1,
         true);
+    index.rerank(reservation.ask().application());
     observer.charged(reservation);
   }
 
@@ -58,6 +61,7 @@ final class Ledger {
         reservation.isMaster(),
         -1,
         true);
+    index.rerank(reservation.ask().application());
     observer.refunded(reservation);
   }
 
@@ -86,6 +90,5 @@ final class Ledger {
         queue.containerCount += sign;
       }
     }
-    index.rerank(application);
   }
 }

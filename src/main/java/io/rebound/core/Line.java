@@ -18,7 +18,7 @@ abstract sealed class Line extends Ranked<Line> permits Line.Group, AskLine {
   private final @Nullable Group group;
 
   /** What this line adds to its group's demand. */
-  private Amount passedOn = Amount.ZERO;
+  private final Tally passedOn = new Tally();
 
   Line(Lane lane, @Nullable Group group) {
     this.lane = lane;
@@ -47,10 +47,10 @@ abstract sealed class Line extends Ranked<Line> permits Line.Group, AskLine {
   }
 
   private void passOn(Amount demand) {
-    if (group != null && !demand.equals(passedOn)) {
-      group.demand.subtract(passedOn);
-      group.demand.add(demand);
-      passedOn = demand;
+    Amount change = demand.minus(passedOn.amount());
+    if (group != null && !change.isZero()) {
+      group.demand.add(change);
+      passedOn.add(change);
     }
   }
 

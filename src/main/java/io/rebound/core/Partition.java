@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,9 @@ public final class Partition {
 
   /** The sum of {@link Node#occupied}. */
   final Tally occupied = new Tally();
+
+  final Lane owners = new Lane(this, false);
+  final Lane borrowers = new Lane(this, true);
 
   boolean shared;
 
@@ -85,6 +89,18 @@ public final class Partition {
       }
     }
     return false;
+  }
+
+  /** The sizes of node that fit in no other. They alone decide {@link #hasNodeFor}. */
+  Set<Amount> largestSizes() {
+    Set<Amount> largest = new HashSet<>();
+    for (Amount size : nodesBySize.keySet()) {
+      if (largest.stream().noneMatch(size::fitsIn)) {
+        largest.removeIf(other -> other.fitsIn(size));
+        largest.add(size);
+      }
+    }
+    return largest;
   }
 
   /** The measure in which shares and caps are compared; see {@link Calculator#weighMb}. */

@@ -1,17 +1,31 @@
 package io.rebound.core;
 
+import io.rebound.core.amount.Amount;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /**
  * Keeps the {@link Line}s of who can be served in step with asks and use. An ask has lines exactly
  * while its application is allowed to run. A change to nodes or queues moves every limit at once,
- * so it only marks the index stale, and the next reader builds it anew.
+ * so it only leaves a mark, and the next reader catches up with any number of them together.
  */
 final class WaitingIndex {
   private final QueueTree queues;
   private final List<Lane> borrowingLanes = new ArrayList<>();
+  private final Map<Partition, Set<Amount>> largestNodes = new HashMap<>();
+
+  /** The asks in line whose reach can turn on a single node. */
+  private final Set<Ask> particular = new LinkedHashSet<>();
+
+  /** Whether the lines have to be built anew. Until then no change is entered. */
   private boolean stale = true;
+
+  /** Whether a partition has changed size, which keeps the lines but may move them. */
+  private boolean resized;
 
   WaitingIndex(QueueTree queues) {
     this.queues = queues;
@@ -21,16 +35,31 @@ final class WaitingIndex {
     stale = true;
   }
 
+  /** After a node has joined the partition, left it or changed size. */
+  void resized(Partition partition) {
+    Set<Amount> largest = partition.largestSizes();
+    stale |= !largest.equals(largestNodes.put(partition, largest));
+    resized = true;
+  }
+
   /** Brings the index up to date. Everything that reads a line calls this first. */
   void settle() {
-    if (!stale) {
-      return;
+    if (stale) {
+      rebuild();
+    } else if (resized) {
+      particular.forEach(this::resurvey);
+      rerankFrom(queues.root());
     }
+    resized = false;
+  }
+
+  private void rebuild() {
     stale = false;
+    particular.clear();
     borrowingLanes.clear();
     for (Partition partition : queues.partitions()) {
       if (partition.shared && !partition.nodes().isEmpty()) {
-        borrowingLanes.add(new Lane(partition, true));
+        borrowingLanes.add(partition.borrowers);
       }
     }
     queues.all().forEach(queue -> queue.lines.clear());
@@ -42,6 +71,23 @@ final class WaitingIndex {
         addAll(application);
       }
     }
+  }
+
+  private void resurvey(Ask ask) {
+    recount(ask, true);
+    rerank(ask.application().lines);
+  }
+
+  /** Reranks the queues and users, whose limits follow a partition's size, from the bottom up. */
+  private void rerankFrom(Queue queue) {
+    if (queue.lines.isEmpty()) {
+      return;
+    }
+    if (queue instanceof LeafQueue leaf) {
+      leaf.users().forEach(user -> rerank(user.lines));
+    }
+    queue.children().forEach(this::rerankFrom);
+    rerank(queue.lines);
   }
 
   void addAll(Application application) {
@@ -61,7 +107,8 @@ final class WaitingIndex {
     if (stale || ask.application().stage != Application.Stage.RUNNING) {
       return;
     }
-    add(ask, new Lane(ask.partition(), false));
+    noteIfParticular(ask);
+    add(ask, ask.partition().owners);
     for (Lane lane : borrowingLanes) {
       if (ask.mayBorrow(lane.partition())) {
         add(ask, lane);
@@ -86,6 +133,15 @@ final class WaitingIndex {
       }
     }
     ask.lines.clear();
+    particular.remove(ask);
+  }
+
+  /** After a new request or blacklist that leaves the ask in its lanes. The caller then reranks. */
+  void restated(Ask ask) {
+    if (!stale && !ask.lines.isEmpty()) {
+      noteIfParticular(ask);
+      recount(ask, true);
+    }
   }
 
   /** After a change to the ask's count or reservations. The caller then reranks the application. */
@@ -108,9 +164,28 @@ final class WaitingIndex {
       return;
     }
     rerank(application.lines);
+    rerankAbove(application);
+  }
+
+  /** The same after a change to nothing but its use, which most policies do not order it by. */
+  void rerankByUse(Application application) {
+    if (application.queue().ordersApplicationsByUse()) {
+      rerank(application);
+    } else if (!stale) {
+      rerankAbove(application);
+    }
+  }
+
+  private static void rerankAbove(Application application) {
     rerank(application.user.lines);
     for (Queue queue = application.queue(); queue.parent() != null; queue = queue.parent()) {
       rerank(queue.lines);
+    }
+  }
+
+  private void noteIfParticular(Ask ask) {
+    if (ask.namesPlaces() || !ask.application().blacklist.isEmpty()) {
+      particular.add(ask);
     }
   }
 
