@@ -9,6 +9,7 @@ import io.rebound.core.explain.Explainer;
 import io.rebound.core.preemption.Preemptor;
 import io.rebound.core.preemption.Verdict;
 import io.rebound.core.spec.PreemptionSpec;
+import io.rebound.core.usage.Statement;
 import io.rebound.why.Why;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -36,6 +37,9 @@ final class Chores {
   /** How long one tick may spend explaining. Those it does not reach go first in the next. */
   private static final long EXPLAINING_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
+  /** As often as Hadoop samples metrics. Adding up time used looks at every container. */
+  private static final long USAGE_INTERVAL_MS = 10_000;
+
   private final Parts parts;
   private final Cluster cluster;
   private final Preemptor preemptor;
@@ -43,6 +47,7 @@ final class Chores {
   private List<Container> warned = List.of();
   private long lastPreemptionMs;
   private long lastLookAtFileMs;
+  private long lastUsageMs;
 
   Chores(Parts parts) {
     this.parts = parts;
@@ -62,6 +67,7 @@ final class Chores {
     Guard.survive(
         "time limits",
         () -> guard.run(() -> parts.timekeeper().enforceLimits(parts.queues().settings())));
+    Guard.survive("usage", () -> guard.run(this::publishUsage));
     Guard.survive("preemption", () -> guard.run(this::preempt));
     Guard.survive("idle queues", () -> guard.run(parts.created()::removeExpired));
     Guard.survive("diagnostics", this::explainWaitingMasters);
@@ -83,6 +89,17 @@ final class Chores {
   private void reviewMasterLimits() {
     cluster.reviewWaitingApplications();
     cluster.leaves().forEach(parts.queues()::publishMasterLimit);
+  }
+
+  private void publishUsage() {
+    long now = cluster.clock().millis();
+    if (Math.abs(now - lastUsageMs) >= USAGE_INTERVAL_MS) {
+      lastUsageMs = now;
+      Statement statement = parts.fleet().meter().statement(cluster);
+      cluster
+          .queues()
+          .forEach(queue -> queue.attachment(YarnQueue.class).getMetrics().showUsage(statement));
+    }
   }
 
   private void preempt() {

@@ -2,7 +2,6 @@ package io.rebound.core.usage;
 
 /** Time used, as the clock measured it and as the nodes' factors scale it. */
 public record Usage(Time measured, Time scaled) {
-  public static final Usage NONE = new Usage(new Time(0, 0, 0), new Time(0, 0, 0));
 
   /**
    * The time for which containers were held, whether or not they were busy.

@@ -1,6 +1,7 @@
 package io.rebound.yarn.metrics;
 
 import io.rebound.core.amount.Amount;
+import io.rebound.core.usage.Usage;
 import java.util.concurrent.atomic.AtomicLongArray;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,7 @@ public final class Figures {
       new AtomicLongArray(TOTALS + Holding.values().length * (types + 1));
   private volatile Standing standing = Standing.NONE;
   private volatile Amount masterLimit = Amount.ZERO;
+  private volatile @Nullable Usage usage;
 
   Figures(@Nullable Figures parent) {
     this.parent = parent;
@@ -93,6 +95,15 @@ public final class Figures {
 
   public void setMasterLimit(Amount limit) {
     masterLimit = limit;
+  }
+
+  /** Null where time is not totalled. */
+  @Nullable Usage usage() {
+    return usage;
+  }
+
+  void setUsage(@Nullable Usage total) {
+    usage = total;
   }
 
   private int cell(Holding holding) {

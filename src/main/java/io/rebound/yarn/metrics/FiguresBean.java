@@ -47,6 +47,7 @@ public class FiguresBean extends QueueMetrics {
         registry.snapshot(collector.addRecord(P_RECORD_INFO), all);
       } else {
         gauges.showCapacities(figures);
+        gauges.showUsage(figures.usage());
         super.getMetrics(collector, all);
       }
     }

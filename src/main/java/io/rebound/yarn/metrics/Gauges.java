@@ -1,6 +1,7 @@
 package io.rebound.yarn.metrics;
 
 import io.rebound.core.amount.Amount;
+import io.rebound.core.usage.Usage;
 import io.rebound.yarn.metrics.Figures.Holding;
 import io.rebound.yarn.metrics.Figures.Total;
 import org.apache.hadoop.metrics2.lib.MetricsRegistry;
@@ -47,6 +48,19 @@ final class Gauges {
     showAmount("MaxCapacity", "MaxCapacity.", wholeContainers(standing.maximum(), standing));
     showAmount("AMResourceLimit", null, figures.masterLimit());
     showAmount("UsedAMResource", null, figures.amount(Holding.MASTERS));
+  }
+
+  void showUsage(@Nullable Usage usage) {
+    if (usage != null) {
+      showTime("Measured", usage.measured());
+      showTime("Scaled", usage.scaled());
+    }
+  }
+
+  private void showTime(String kind, Usage.Time time) {
+    show(kind + "ContainerSeconds", (long) time.containerSeconds());
+    show(kind + "VcoreSeconds", (long) time.vcoreSeconds());
+    show(kind + "MemoryMBSeconds", (long) time.memoryMbSeconds());
   }
 
   private static Amount wholeContainers(Amount amount, Standing standing) {

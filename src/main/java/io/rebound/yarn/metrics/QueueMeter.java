@@ -1,6 +1,7 @@
 package io.rebound.yarn.metrics;
 
 import io.rebound.core.amount.Amount;
+import io.rebound.core.usage.Statement;
 import io.rebound.yarn.metrics.Figures.Holding;
 import io.rebound.yarn.metrics.Figures.Total;
 import java.util.ArrayList;
@@ -74,6 +75,14 @@ public final class QueueMeter extends FiguresBean {
     figures(label).add(holding, containers, size);
     if (perUser) {
       userFigures(label == null ? "" : label, user).add(holding, containers, size);
+    }
+  }
+
+  /** A user's time is totalled over the whole cluster, so only root's beans for users show it. */
+  public void showUsage(Statement statement) {
+    figures.setUsage(statement.byQueue().get(queueName));
+    if (above == null) {
+      byUser.forEach((user, bean) -> bean.figures.setUsage(statement.byUser().get(user)));
     }
   }
 
