@@ -21,7 +21,14 @@ import picocli.CommandLine.UnmatchedArgumentException;
     description = "Checks and explains the Rebound scheduler for Hadoop YARN.",
     synopsisSubcommandLabel = "VERB",
     commandListHeading = "%nVerbs:%n",
-    subcommands = {Check.class, QueuesVerb.class, WhyVerb.class, NodesVerb.class, HealthVerb.class},
+    subcommands = {
+      Check.class,
+      QueuesVerb.class,
+      WhyVerb.class,
+      NodesVerb.class,
+      UsageVerb.class,
+      HealthVerb.class
+    },
     mixinStandardHelpOptions = true,
     versionProvider = Rebound.Version.class,
     scope = ScopeType.INHERIT)

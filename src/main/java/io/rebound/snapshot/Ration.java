@@ -55,7 +55,7 @@ public final class Ration {
     };
   }
 
-  private <T> T spend(Supplier<T> work) {
+  <T> T spend(Supplier<T> work) {
     long start = workNanos.getAsLong();
     try {
       return work.get();

@@ -51,6 +51,10 @@ public final class Viewer {
     return !acls.areACLsEnabled() || acls.isAdmin(user);
   }
 
+  public boolean is(String name) {
+    return user.getShortUserName().equals(name);
+  }
+
   private boolean mayView(RMApp app) {
     return acls.checkAccess(
             user, ApplicationAccessType.VIEW_APP, app.getUser(), app.getApplicationId())

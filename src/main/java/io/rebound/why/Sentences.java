@@ -74,11 +74,16 @@ final class Sentences {
       return List.of();
     }
     Amount spare = explanation.spare();
-    return List.of(
+    List<String> notes = new ArrayList<>();
+    notes.add(
         "it has all that it asked for"
             + (spare.memoryMb() > 0
                 ? " and could have " + amount(spare) + " more"
                 : " and could have no more now"));
+    explanation.drags().stream()
+        .map(new DragNotes(explanation.running())::write)
+        .forEach(notes::add);
+    return notes;
   }
 
   /** {@code later} is for a cause that binds only once those before it have given containers. */

@@ -5,6 +5,7 @@ import static org.junit.Assert.assertTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rebound.testing.Machines;
+import io.rebound.testing.MockApp;
 import io.rebound.testing.MockCluster;
 import io.rebound.testing.MockNode;
 import java.security.PrivilegedAction;
@@ -80,6 +81,48 @@ public class NodesAndUsageTest {
     JsonNode silent = as("bo", "nodes", "--json").json().at("/nodes/2");
     for (String field : List.of("processors", "memoryInstalledMb", "yarnLoad", "loadPercent")) {
       assertTrue(field, silent.get(field).isNull());
+    }
+  }
+
+  @Test
+  public void usageShowsEachTheirOwnAndEveryoneTheQueues() throws Exception {
+    machines.add(8, 8, "rebound-rating=1500");
+    MockApp ended = cluster.submit("ana", "a").ask(1);
+    MockApp secret = cluster.submit("eve\u001b[2J", "b").ask(2);
+    cluster.settle();
+    machines.pass(100);
+    ended.kill();
+    machines.pass(100);
+
+    assertEquals(
+        """
+        Used since the ResourceManager became active at T. Scaled to a rating of 1000.
+
+        QUEUE   VCORE-S  SCALED  WALL-S  SCALED  GB-S  SCALED
+        root        500     750     500     750   500     750
+        root.a      100     150     100     150   100     150
+        root.b      400     600     400     600   400     600
+
+        USER  VCORE-S  SCALED  WALL-S  SCALED  GB-S  SCALED
+        ana       100     150     100     150   100     150
+
+        APPLICATION                     USER  QUEUE   ENDED  VCORE-S  SCALED  WALL-S  SCALED  GB-S  SCALED
+        %s  ana   root.a  yes        100     150     100     150   100     150
+        """
+            .formatted(ended.id()),
+        as("ana", "usage").exits(0).out().replaceFirst("\\S+Z", "T"));
+    as("boss", "usage", "--limit=1")
+        .says(secret.id() + "  eve\\u001b[2J")
+        .says("and 1 more")
+        .lacks(" ana ");
+    as("boss", "usage", "--user=ana").says(ended.id().toString()).lacks("eve").lacks("root.b");
+    as("boss", "usage", secret.id().toString()).says("400", "600").lacks(" ana ");
+    as("boss", "usage", "--limit=many").says("limit must be a whole number");
+
+    JsonNode stranger = as("bo", "usage", "--json").lacks("eve").lacks("application_").json();
+    assertEquals(0, stranger.get("userCount").asInt() + stranger.get("applicationCount").asInt());
+    for (String id : List.of(secret.id().toString(), "application_1_0001")) {
+      as("ana", "usage", id).exits(1).says("no usage of '" + id + "' that you may view");
     }
   }
 }

@@ -43,19 +43,21 @@ public final class Explainer {
     }
     List<Cause> gates = Gates.before(cluster, application);
     if (missing == 0) {
-      return explanation(application, 0, true, through(gates, 0), cluster.headroom(application));
+      return explanation(
+          cluster, application, 0, true, through(gates, 0), cluster.headroom(application));
     }
     // Thousands may stand at a gate. What lies behind it would change as they pass, so it is not
     // worth a look at every node.
     if (!gates.isEmpty() && othersAsk(cluster, application, ask -> true)) {
-      return explanation(application, missing, false, through(gates, missing), Amount.ZERO);
+      return explanation(
+          cluster, application, missing, false, through(gates, missing), Amount.ZERO);
     }
     Explainer explainer = new Explainer(cluster, application);
     explainer.begin(cluster, gates, missing);
     explainer.liftUntil(missing);
     boolean exact =
         explainer.certain && !othersAsk(cluster, application, explainer.forecast::competesWith);
-    return explanation(application, missing, exact, explainer.steps, Amount.ZERO);
+    return explanation(cluster, application, missing, exact, explainer.steps, Amount.ZERO);
   }
 
   /** Accounts for the containers that nothing but a gate, or a little time, keeps from it. */
@@ -171,7 +173,12 @@ public final class Explainer {
   }
 
   private static Explanation explanation(
-      Application application, long missing, boolean exact, List<Step> steps, Amount spare) {
+      Cluster cluster,
+      Application application,
+      long missing,
+      boolean exact,
+      List<Step> steps,
+      Amount spare) {
     int running = application.containers().size();
     return new Explanation(
         application.id(),
@@ -181,6 +188,7 @@ public final class Explainer {
         running + missing,
         exact,
         steps,
-        spare);
+        spare,
+        missing == 0 ? Hosting.drags(cluster, application) : List.of());
   }
 }

@@ -10,6 +10,7 @@ import java.util.List;
  * @param exact false if each number is only the most that lifting could give
  * @param steps the causes in the order in which they bind; they add up to what is missing
  * @param spare how much more it could have, if nothing is missing
+ * @param drags what slows its containers down, if nothing is missing
  */
 public record Explanation(
     String application,
@@ -19,7 +20,8 @@ public record Explanation(
     long wanted,
     boolean exact,
     List<Step> steps,
-    Amount spare) {
+    Amount spare,
+    List<Drag> drags) {
 
   /**
    * A cause, and how many more containers lifting it would give once those before it are lifted.
@@ -28,5 +30,6 @@ public record Explanation(
 
   public Explanation {
     steps = List.copyOf(steps);
+    drags = List.copyOf(drags);
   }
 }

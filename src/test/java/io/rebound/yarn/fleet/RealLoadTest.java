@@ -85,6 +85,7 @@ public class RealLoadTest {
         .set("rebound.load.window-seconds", 0);
     cluster
         .site(YarnConfiguration.NM_RESOURCE_PERCENTAGE_PHYSICAL_CPU_LIMIT, 50)
+        .site(YarnConfiguration.YARN_MINICLUSTER_CONTROL_RESOURCE_MONITORING, true)
         .site(YarnConfiguration.NM_RESOURCE_MON_INTERVAL_MS, 500)
         .site(YarnConfiguration.NM_NODE_ATTRIBUTES_PROVIDER_CONFIG, "script")
         .site(
@@ -127,7 +128,6 @@ public class RealLoadTest {
         "as expected",
         () -> {
           Stretch seen = watch(cluster, loop);
-          System.out.println("DEBUG " + seen);
           return seen.loop > 0 && expected.test(seen) ? "as expected" : seen.toString();
         });
   }

@@ -20,8 +20,9 @@ final class Departures {
 
   private static final List<Departure> ALL =
       List.of(
-          // Rebound's addition.
+          // Rebound's additions.
           new Departure("/[uU]sedCapacityOfParent$", ABSENT, ANY),
+          new Departure("^jmx.*/(Measured|Scaled)\\w+Seconds$", ABSENT, ANY),
           // Stock leaves these at nothing, or at what they were when it last needed them.
           new Departure("/health/", ANY, PRESENT),
           new Departure("^jmx.*/UsedAMResource", ZERO, ANY),
