@@ -64,7 +64,7 @@ final class NodesVerb extends RemoteVerb {
         .figure("OTHER", row -> figure("%.2f", row.path("otherLoad")))
         .figure("LOAD", row -> figure("%.0f%%", row.path("loadPercent")))
         .figure("SPEED", row -> figure("%.2f", row.path("speed")))
-        .text("MARKS", NodesVerb::marks);
+        .text("MARKS", row -> joined(row.path("marks")));
   }
 
   private static void describeLoads(JsonNode answer, Terminal terminal) {
@@ -105,6 +105,9 @@ final class NodesVerb extends RemoteVerb {
                         : "that of its slowest node"));
       }
     }
+    if (!answer.path("absentHosts").isEmpty()) {
+      terminal.line("Rated in the file, but not in service: " + joined(answer.path("absentHosts")));
+    }
     if (answer.path("suggestedReference").isNumber()) {
       terminal.line(
           "The rated nodes average %1$s. Consider yarn.scheduler.capacity.rebound.speed.reference = %1$s."
@@ -112,10 +115,10 @@ final class NodesVerb extends RemoteVerb {
     }
   }
 
-  private static String marks(JsonNode node) {
-    List<String> marks = new ArrayList<>();
-    node.path("marks").forEach(mark -> marks.add(mark.asText()));
-    return String.join(", ", marks);
+  private static String joined(JsonNode array) {
+    List<String> texts = new ArrayList<>();
+    array.forEach(each -> texts.add(each.asText()));
+    return String.join(", ", texts);
   }
 
   private static String number(JsonNode parent, String field) {

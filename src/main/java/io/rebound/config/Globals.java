@@ -69,7 +69,7 @@ record Globals(
             monitors.refreshes(),
             Monitors.duration(lenient.get(Key.AUTO_REFRESH_INTERVAL), 5000, 1),
             new WorkflowPriorities(keys),
-            NodeKeys.read(keys)),
+            NodeKeys.read(keys, facts.labels())),
         LeafReader.Fallbacks.read(keys),
         applicationCount(keys.get(Key.GLOBAL_MAX_PARALLEL_APPS), Integer.MAX_VALUE),
         keys.get(Key.GLOBAL_V2_DEPTH).whole(2));

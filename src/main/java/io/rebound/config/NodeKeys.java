@@ -21,9 +21,18 @@ final class NodeKeys {
   private static final long LONGEST_WINDOW_SECONDS = TimeUnit.HOURS.toSeconds(1);
   private static final double USUAL_LOW_OF_HIGH = 0.8;
 
+  private static final List<Key> HOST_KEYS =
+      List.of(Key.HOST_RATING, Key.HOST_CPU_FACTOR, Key.HOST_WALL_FACTOR);
+  private static final List<Key> LABEL_KEYS =
+      List.of(Key.LABEL_RATING, Key.LABEL_CPU_FACTOR, Key.LABEL_WALL_FACTOR);
+
   private NodeKeys() {}
 
-  static NodeSpec read(Keys keys) {
+  /** {@code labels} are the cluster's, or null if they are not known. */
+  static NodeSpec read(Keys keys, @Nullable Set<String> labels) {
+    if (labels != null) {
+      LABEL_KEYS.forEach(key -> warnOfUnknownLabels(keys, key, labels));
+    }
     return new NodeSpec(loads(keys), speeds(keys));
   }
 
@@ -34,6 +43,19 @@ final class NodeKeys {
     return new TimeLimits(
         wall < 0 ? parent.containerWallSeconds() : wall,
         vcore < 0 ? parent.applicationVcoreSeconds() : vcore);
+  }
+
+  private static void warnOfUnknownLabels(Keys keys, Key key, Set<String> labels) {
+    for (String label : keys.blanks(key)) {
+      if (!labels.contains(label)) {
+        keys.get(key, label)
+            .warn(
+                "No effect until the cluster has a label "
+                    + label
+                    + "."
+                    + Spelling.suggest(Spelling.nearest(label, labels)));
+      }
+    }
   }
 
   private static Loads loads(Keys keys) {
@@ -84,17 +106,8 @@ final class NodeKeys {
     Setting referenceSetting = keys.get(Key.SPEED_REFERENCE);
     Double reference = positive(referenceSetting);
     Map<String, Rating> byHost =
-        ratings(
-            keys,
-            List.of(Key.HOST_RATING, Key.HOST_CPU_FACTOR, Key.HOST_WALL_FACTOR),
-            host -> host.toLowerCase(Locale.ROOT),
-            reference);
-    Map<String, Rating> byLabel =
-        ratings(
-            keys,
-            List.of(Key.LABEL_RATING, Key.LABEL_CPU_FACTOR, Key.LABEL_WALL_FACTOR),
-            label -> label,
-            reference);
+        ratings(keys, HOST_KEYS, host -> host.toLowerCase(Locale.ROOT), reference);
+    Map<String, Rating> byLabel = ratings(keys, LABEL_KEYS, label -> label, reference);
     if (!referenceSetting.isSet() && !(byHost.isEmpty() && byLabel.isEmpty())) {
       referenceSetting.warn(
           "Not set, so ratings and factors have no effect. Write the rating of a typical node.");

@@ -4,6 +4,7 @@ import io.rebound.core.Cluster;
 import io.rebound.core.amount.Calculator;
 import io.rebound.core.fleet.Averages;
 import io.rebound.core.fleet.Fleet;
+import io.rebound.core.machine.Speed;
 import io.rebound.core.spec.NodeSpec.Speeds;
 import io.rebound.core.spec.NodeSpec.Thresholds;
 import java.util.ArrayList;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param highLoadPercent null unless placement heeds load, as is {@code lowLoadPercent}
  * @param suggestedReference null unless the reference is missing or far from the average rating
+ * @param absentHosts those that the file rates and no node is on, which may be misspelt
  */
 public record NodeSnapshot(
     long at,
@@ -31,6 +33,7 @@ public record NodeSnapshot(
     @Nullable Double referenceRating,
     boolean timesScaled,
     @Nullable Double suggestedReference,
+    List<String> absentHosts,
     List<PartitionSpeed> partitions,
     List<NodeFigures> nodes) {
 
@@ -49,6 +52,12 @@ public record NodeSnapshot(
     return snapshot;
   }
 
+  private static List<String> absentHosts(Speeds speeds, List<NodeFigures> nodes) {
+    Set<String> absent = new HashSet<>(speeds.byHost().keySet());
+    nodes.forEach(node -> Speed.namesOf(node.host()).forEach(absent::remove));
+    return absent.stream().sorted().toList();
+  }
+
   private static NodeSnapshot of(Fleet fleet, List<NodeFigures> nodes) {
     Cluster cluster = fleet.cluster();
     long now = cluster.clock().millis();
@@ -64,6 +73,7 @@ public record NodeSnapshot(
         speeds.reference(),
         speeds.scaled(),
         NodeFigures.rounded(Averages.betterReference(cluster.nodes(), speeds)),
+        absentHosts(speeds, nodes),
         cluster.partitions().stream()
             .filter(partition -> !partition.nodes().isEmpty())
             .map(

@@ -31,6 +31,8 @@ public class NodesAndUsageTest {
         .queue("root.b", 50)
         .set("root.acl_administer_queue", " ")
         .set("rebound.speed.reference", 1000)
+        .set("rebound.speed.host.typo.rating", 500)
+        .set("rebound.speed.host.127.0.0.2.cpu-factor", 2)
         .set("rebound.load.high-percent", 90);
     cluster
         .site(YarnConfiguration.YARN_ACL_ENABLE, true)
@@ -74,6 +76,7 @@ public class NodesAndUsageTest {
         Vcores are not being counted: DefaultResourceCalculator goes by memory alone.
         Speed 1 is a rating of 1000. Times are scaled by speed.
         The default partition has speed 1.73, the average by vcores.
+        Rated in the file, but not in service: typo
         The rated nodes average 2000. Consider yarn.scheduler.capacity.rebound.speed.reference = 2000.
         127.0.0.2:8041: The attribute rebound-rating = "fast" is not a number above 0 and within 1000 times the reference, so it counts as speed 1.
         """,

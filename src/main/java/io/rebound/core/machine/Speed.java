@@ -19,7 +19,7 @@ public record Speed(@Nullable Double rating, double relative, double cpuFactor, 
   public static Speed of(Speeds speeds, String host, Attributes attributes, String label) {
     List<Rating> sources =
         List.of(
-            ofHost(speeds, host.toLowerCase(Locale.ROOT)),
+            ofHost(speeds, host),
             attributes.rating(),
             attributes.misrated()
                 ? Rating.NONE
@@ -39,10 +39,21 @@ public record Speed(@Nullable Double rating, double relative, double cpuFactor, 
         : new Speed(rating, relative, 1, 1);
   }
 
-  /** A key may name a host in full, or without its domain. */
+  /** How a key may name a host: in full, which wins, or without its domain. */
+  public static List<String> namesOf(String host) {
+    String full = host.toLowerCase(Locale.ROOT);
+    int dot = full.indexOf('.');
+    return dot == -1 ? List.of(full) : List.of(full, full.substring(0, dot));
+  }
+
   private static Rating ofHost(Speeds speeds, String host) {
-    Rating ofShortName = speeds.byHost().getOrDefault(host.split("\\.", 2)[0], Rating.NONE);
-    return speeds.byHost().getOrDefault(host, ofShortName);
+    for (String name : namesOf(host)) {
+      Rating rating = speeds.byHost().get(name);
+      if (rating != null) {
+        return rating;
+      }
+    }
+    return Rating.NONE;
   }
 
   /** A rating hides the factors of the sources that are less particular than its own. */

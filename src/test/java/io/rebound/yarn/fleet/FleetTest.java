@@ -260,20 +260,24 @@ public class FleetTest {
         .set("root.a.rebound.maximum-container-wall-seconds", 100)
         .set("root.a.rebound.maximum-application-vcore-seconds", 1000);
     Machines machines = new Machines(cluster.start());
-    machines.add(4, 4, "rebound-rating=500");
-    MockApp app = cluster.submit("ana", "a").ask(1);
+    MockNode node = machines.add(4, 4, "rebound-rating=500");
+    MockApp app = cluster.application("ana", "a").masterGb(1).submit();
+    cluster.settle();
+    app.ask(1);
     cluster.settle();
     machines.pass(150);
 
-    machines = new Machines(cluster.restart());
+    machines = new Machines(cluster.stop().start());
+    machines.pass(1000);
+    node.register();
     cluster.settle();
-    machines.pass(150);
-    assertEquals(1, app.slots());
-    // The restarted scheduler ran on the real clock until it was given this one.
-    assertEquals(usage().measured().vcoreSeconds() / 2, usage().scaled().vcoreSeconds(), 20);
-    assertEquals(150 + 20, usage().measured().vcoreSeconds(), 20);
-    machines.pass(51);
-    assertEquals(0, app.slots());
+    machines.pass(200);
+    assertEquals(2, node.slots());
+    assertEquals(400, usage().measured().vcoreSeconds(), 0);
+    assertEquals(200, usage().scaled().vcoreSeconds(), 0);
+    machines.pass(1);
+    cluster.settle();
+    assertEquals("only the master is left", 1, node.slots());
 
     app.kill();
     assertEquals(1, accountingLines().size());
