@@ -75,8 +75,17 @@ public final class LeafQueue extends Queue {
       noNodes &= account.partition().total().isZero();
     }
     // An absolute amount is no share of anything until there are nodes.
-    boolean unknown = share == 0 && noNodes && spec.capacity(Partition.DEFAULT).isAbsolute();
+    boolean unknown = share == 0 && noNodes && restsOnAnAmount();
     return unknown ? limit.count() : (int) (limit.count() * share + ROUNDING);
+  }
+
+  private boolean restsOnAnAmount() {
+    for (Queue queue = this; queue != null; queue = queue.parent()) {
+      if (queue.spec.capacity(Partition.DEFAULT).isAbsolute()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   public int maximumApplicationsPerUser() {

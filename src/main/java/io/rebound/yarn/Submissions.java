@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.service.Service;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.Priority;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
@@ -98,7 +99,7 @@ final class Submissions {
       return;
     }
     try {
-      LeafQueue leaf = leafFor(event);
+      LeafQueue leaf = leafFor(event, app);
       Optional<Refusal> refusal = cluster.refusalToSubmit(leaf, event.getUser());
       if (refusal.isPresent()) {
         created.touch(leaf);
@@ -149,18 +150,25 @@ final class Submissions {
         + "maximum-applications)";
   }
 
-  private LeafQueue leafFor(AppAddedSchedulerEvent event) throws YarnException {
+  private LeafQueue leafFor(AppAddedSchedulerEvent event, RMApp app) throws YarnException {
     Settings settings = queues.settings();
     String name =
         Objects.requireNonNullElse(event.getQueue(), YarnConfiguration.DEFAULT_QUEUE_NAME);
-    String path = QueueMapper.pathOf(settings, name);
+    // One that had no master before a restart comes as new, but was mapped when it was submitted.
+    boolean restored = !scheduler.isInState(Service.STATE.STARTED);
+    String path =
+        restored
+            ? mapper.recoveredPath(name, app.getApplicationSubmissionContext(), event.getUser())
+            : QueueMapper.pathOf(settings, name);
     if (path == null) {
       Optional<String> whyNot =
           name.contains(".") ? settings.whyNotCreatable(settings.fullPath(name)) : Optional.empty();
       throw new YarnException(
           "it names an " + queues.whyNotFound(name) + whyNot.map(why -> ". " + why).orElse(""));
     }
-    if (event.getPlacementContext() == null && CreatedQueues.isV1Leaf(settings, path)) {
+    if (!restored
+        && event.getPlacementContext() == null
+        && CreatedQueues.isV1Leaf(settings, path)) {
       throw new YarnException(
           "only a queue mapping can place it in " + path + " (" + PREFIX + "queue-mappings)");
     }

@@ -72,6 +72,17 @@ public class CapacitiesTest {
   }
 
   @Test
+  public void aShareOfAnAmountTakesApplicationsBeforeAnyNodeHasJoined() {
+    file.set("legacy-queue-mode.enabled", false)
+        .queue("root.a", "[memory=8192,vcores=8]")
+        .queue("root.a.x", 50);
+    cluster.start().submit("ana", "x").ask(99);
+    cluster.addNode(16);
+
+    assertEquals(List.of(4), cluster.settle().slotsByApp());
+  }
+
+  @Test
   public void vcoresBindOnlyUnderTheDominantCalculator() {
     file.queue("root.a", 100);
     cluster.start().addNode(8);

@@ -1,5 +1,6 @@
 package io.rebound.yarn;
 
+import static org.apache.hadoop.yarn.api.records.YarnApplicationState.RUNNING;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertThrows;
 
@@ -177,6 +178,16 @@ public class CreatedQueuesTest {
     assertEquals(List.of(3, 2), cluster.settle().slotsByApp());
     assertEquals(List.of(0.5f), capacities("ana"));
     assertEquals(2, cluster.queue("team").getQueueStatistics().getAllocatedContainers());
+  }
+
+  @Test
+  public void anApplicationStillWaitingForItsMasterKeepsItsV1LeafOverARestart() {
+    startV1();
+    MockApp app = cluster.application("ana", "default").masterGb(1).submit();
+    cluster.restart().settle();
+
+    assertEquals(app.report().getDiagnostics(), RUNNING, app.state());
+    assertEquals("root.users.ana", app.report().getQueue());
   }
 
   private void startV1() {
