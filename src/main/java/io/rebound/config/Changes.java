@@ -7,11 +7,11 @@ import io.rebound.core.spec.QueueSpec;
 import io.rebound.text.Text;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 
 /**
  * What an edit changes, in words. Inherited values count, so a parent's key shows in its leaves.
@@ -59,8 +59,8 @@ public final class Changes {
   }
 
   private static Map<String, String> schedulerKeys(Settings settings) {
-    Map<String, String> values = new LinkedHashMap<>();
-    for (String property : settings.globals().source().startingWith("yarn.")) {
+    Map<String, String> values = new TreeMap<>();
+    for (String property : settings.globals().source().yarnProperties()) {
       Key key = Catalogue.OF_SCHEDULER.find(property);
       // A start sees YARN's defaults among the site's keys and a refresh does not.
       if (key != null

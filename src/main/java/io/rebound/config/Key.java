@@ -7,6 +7,7 @@ import static io.rebound.config.Key.Scope.QUEUE;
 import static io.rebound.config.Key.Scope.SCHEDULER;
 import static io.rebound.config.Key.Scope.SITE;
 
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -192,6 +193,10 @@ enum Key {
   static final String V2_TEMPLATE = "auto-queue-creation-v2.template.";
   static final String V2_LEAF_TEMPLATE = "auto-queue-creation-v2.leaf-template.";
   static final String V2_PARENT_TEMPLATE = "auto-queue-creation-v2.parent-template.";
+
+  /** What the keys about a parent's created queues start with, after its path. */
+  static final List<String> OF_CREATION =
+      List.of(V1_TEMPLATE, "auto-create-child-queue.", "auto-queue-creation-v2.", "*.");
 
   private static final String UNDERUTILIZED_PREFIX =
       "ordering-policy.priority-utilization.underutilized-preemption.";

@@ -37,7 +37,7 @@ final class KeyAudit {
   /** {@code inFile} are the properties that the file itself sets. */
   void check(Set<String> inFile) {
     Source source = settings.globals().source();
-    for (String property : source.startingWith("yarn.")) {
+    for (String property : source.yarnProperties()) {
       Key key = Catalogue.OF_SCHEDULER.find(property);
       if (key != null) {
         checkActedOn(key, setting(property));

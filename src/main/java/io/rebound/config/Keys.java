@@ -49,7 +49,7 @@ record Keys(Source source, List<String> prefixes, Consumer<Finding> findings) {
   Set<String> blanks(Key key) {
     Set<String> blanks = new TreeSet<>();
     for (String prefix : prefixes) {
-      for (String property : source.startingWith(prefix + key.head)) {
+      for (String property : source.family(prefix + key.head)) {
         String blank = key.blankIn(property.substring(prefix.length()));
         if (blank != null) {
           blanks.add(blank);

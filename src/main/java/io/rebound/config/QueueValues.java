@@ -104,9 +104,8 @@ final class QueueValues {
       return;
     }
     String own = Keys.prefixOf(queue.path());
-    for (String start :
-        List.of(Key.V1_TEMPLATE, "auto-create-child-queue.", "auto-queue-creation-v2.", "*.")) {
-      for (String property : settings.globals().source().startingWith(own + start)) {
+    for (String start : Key.OF_CREATION) {
+      for (String property : settings.globals().source().family(own + start)) {
         values.put(
             property.substring(own.length()), String.valueOf(settings.property(property)).strip());
       }

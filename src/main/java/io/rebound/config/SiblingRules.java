@@ -101,7 +101,7 @@ final class SiblingRules {
   /** Stock gives root 100% of every label that any key names, even a key that it never reads. */
   private void findLabelsNamedAnywhere() {
     String marker = "." + Key.LABEL_CAPACITY.head;
-    for (String property : globals.source().startingWith(Key.PREFIX)) {
+    for (String property : globals.source().family(Key.PREFIX)) {
       int at = property.indexOf(marker);
       int end = at < 0 ? -1 : property.indexOf('.', at + marker.length());
       if (end > at + marker.length()) {

@@ -2,18 +2,33 @@ package io.rebound.config;
 
 import io.rebound.config.Finding.Severity;
 import java.io.ByteArrayInputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /** The file laid over yarn-site.xml by Hadoop's own rules, with variables expanded, then frozen. */
 final class Source {
+  /** What starts each family of keys, whose members can only be found by looking. */
+  private static final List<String> FAMILIES =
+      Stream.concat(
+              Arrays.stream(Key.values()).filter(key -> key.tail != null).map(key -> key.head),
+              Key.OF_CREATION.stream())
+          .distinct()
+          .toList();
+
   private final Map<String, String> values = new HashMap<>();
-  private final NavigableSet<String> yarnProperties = new TreeSet<>();
+  private final List<String> yarnProperties = new ArrayList<>();
+
+  /** Only these are sorted: for all of a large file, that takes a third of the reading. */
+  private final NavigableSet<String> inFamilies = new TreeSet<>();
 
   /** Throws what {@link Configuration} throws for a file that it cannot load. */
   Source(Configuration site, byte @Nullable [] file, Findings findings) {
@@ -27,6 +42,9 @@ final class Source {
       values.put(property, value.contains("${") ? expand(merged, property, findings) : value);
       if (property.startsWith("yarn.")) {
         yarnProperties.add(property);
+      }
+      if (FAMILIES.stream().anyMatch(property::contains)) {
+        inFamilies.add(property);
       }
     }
   }
@@ -48,8 +66,13 @@ final class Source {
     return values.get(property);
   }
 
-  /** The properties under {@code prefix}, which itself starts with {@code yarn.}, in order. */
-  SortedSet<String> startingWith(String prefix) {
-    return yarnProperties.subSet(prefix, prefix + Character.MAX_VALUE);
+  /** The properties that start with {@code yarn.}, in no useful order. */
+  List<String> yarnProperties() {
+    return yarnProperties;
+  }
+
+  /** The members of families whose names start with {@code prefix}, in order. */
+  SortedSet<String> family(String prefix) {
+    return inFamilies.subSet(prefix, prefix + Character.MAX_VALUE);
   }
 }

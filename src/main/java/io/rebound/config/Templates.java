@@ -51,7 +51,7 @@ public record Templates(
   private static Map<String, String> under(Source source, List<String> prefixes) {
     Map<String, String> values = new TreeMap<>();
     for (String prefix : prefixes) {
-      for (String property : source.startingWith(prefix)) {
+      for (String property : source.family(prefix)) {
         values.putIfAbsent(
             property.substring(prefix.length()), Objects.requireNonNull(source.get(property)));
       }

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -44,10 +45,16 @@ final class Access {
   /** Tells the provider the ACLs of these queues. */
   void publish(List<QueueSettings> queues) throws IOException {
     List<Permission> permissions = new ArrayList<>();
+    // Each list makes itself a Configuration, and most queues have the same few.
+    Map<String, AccessControlList> parsed = new HashMap<>();
     for (QueueSettings queue : queues) {
       Map<AccessType, AccessControlList> acls = new EnumMap<>(AccessType.class);
-      acls.put(AccessType.SUBMIT_APP, new AccessControlList(queue.submitAcl()));
-      acls.put(AccessType.ADMINISTER_QUEUE, new AccessControlList(queue.administerAcl()));
+      acls.put(
+          AccessType.SUBMIT_APP,
+          parsed.computeIfAbsent(queue.submitAcl(), acl -> new AccessControlList(acl)));
+      acls.put(
+          AccessType.ADMINISTER_QUEUE,
+          parsed.computeIfAbsent(queue.administerAcl(), acl -> new AccessControlList(acl)));
       permissions.add(new Permission(entity(queue.path()), acls));
     }
     provider.setPermission(permissions, UserGroupInformation.getCurrentUser());

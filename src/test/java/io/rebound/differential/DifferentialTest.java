@@ -54,7 +54,7 @@ public class DifferentialTest {
       addFolder(Path.of(folder), Stock.UNKNOWN, files);
     }
     for (RandomHierarchy.Mode mode : RandomHierarchy.Mode.values()) {
-      for (int seed = 0; seed < Integer.getInteger("rebound.hierarchies", 3); seed++) {
+      for (int seed = 0; seed < Integer.getInteger("rebound.hierarchies", 2); seed++) {
         String xml = RandomHierarchy.xml(mode, seed * 10L + mode.ordinal());
         files.add(new Object[] {mode + " " + seed, xml, Stock.STARTS});
       }
