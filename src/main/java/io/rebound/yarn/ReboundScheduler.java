@@ -183,8 +183,10 @@ public final class ReboundScheduler extends AbstractYarnScheduler<YarnAttempt, Y
   }
 
   void undoIncrease(ContainerId id) {
-    getCurrentAttemptForContainer(id).locked(() -> rollbackContainerUpdate(id));
-    getCurrentAttemptForContainer(id).asks.copyAll();
+    YarnAttempt attempt = getCurrentAttemptForContainer(id);
+    Resizes.takeBackGrant(attempt, id, parts.containers());
+    attempt.locked(() -> rollbackContainerUpdate(id));
+    attempt.asks.copyAll();
   }
 
   /** Completions repeat, and one that does must not restore the container's ask a second time. */
@@ -293,13 +295,9 @@ public final class ReboundScheduler extends AbstractYarnScheduler<YarnAttempt, Y
   }
 
   private void resize(YarnAttempt attempt, ContainerUpdates updates) {
-    boolean none =
-        updates.getIncreaseRequests().isEmpty()
-            && updates.getDecreaseRequests().isEmpty()
-            && updates.getPromotionRequests().isEmpty()
-            && updates.getDemotionRequests().isEmpty();
-    if (!none && !attempt.isStopped()) {
+    if (!Resizes.isEmpty(updates) && !attempt.isStopped()) {
       try {
+        Resizes.prepare(attempt, updates, parts.containers());
         attempt.locked(() -> handleContainerUpdates(attempt, updates));
       } finally {
         attempt.asks.copyAll();

@@ -28,6 +28,8 @@ import org.apache.hadoop.yarn.api.records.Priority;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.api.records.ResourceRequest;
 import org.apache.hadoop.yarn.api.records.SchedulingRequest;
+import org.apache.hadoop.yarn.api.records.UpdateContainerError;
+import org.apache.hadoop.yarn.api.records.UpdateContainerRequest;
 import org.apache.hadoop.yarn.server.resourcemanager.RMAuditLogger;
 import org.apache.hadoop.yarn.server.resourcemanager.RMAuditLogger.AuditConstants;
 import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
@@ -240,6 +242,15 @@ final class YarnAttempt extends SchedulerApplicationAttempt {
     } finally {
       readLock.unlock();
     }
+  }
+
+  void refuse(UpdateContainerRequest change, String reason) {
+    addToUpdateContainerErrors(UpdateContainerError.newInstance(reason, change));
+  }
+
+  /** The stand-in for an increase or a promotion that is placed, but not yet collected. */
+  @Nullable RMContainer uncollectedGrant(ContainerId id) {
+    return newlyIncreasedContainers.getOrDefault(id, newlyPromotedContainers.get(id));
   }
 
   /** The stand-ins of decreases and demotions that the master has not collected. */

@@ -15,15 +15,18 @@ import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.hadoop.metrics2.impl.MetricsCollectorImpl;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
+import org.apache.hadoop.yarn.api.protocolrecords.AllocateResponse;
 import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.hadoop.yarn.api.records.ContainerExitStatus;
 import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.apache.hadoop.yarn.api.records.ContainerStatus;
 import org.apache.hadoop.yarn.api.records.ContainerUpdateType;
+import org.apache.hadoop.yarn.api.records.ExecutionType;
 import org.apache.hadoop.yarn.api.records.PreemptionContainer;
 import org.apache.hadoop.yarn.api.records.PreemptionMessage;
 import org.apache.hadoop.yarn.api.records.QueueStatistics;
 import org.apache.hadoop.yarn.api.records.Resource;
+import org.apache.hadoop.yarn.api.records.UpdateContainerError;
 import org.apache.hadoop.yarn.api.records.UpdateContainerRequest;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.AbstractYarnScheduler;
 import org.junit.After;
@@ -121,26 +124,44 @@ public abstract class AuditedStory {
     return large;
   }
 
-  /** Asks for a container to be made larger or smaller. */
   static void resize(MockApp app, Container container, int slots) {
+    assertEquals(List.of(), send(app, toSize(container, slots)).getUpdateErrors());
+  }
+
+  static void assertRefused(String reason, MockApp app, UpdateContainerRequest change) {
+    assertEquals(
+        List.of(reason),
+        send(app, change).getUpdateErrors().stream().map(UpdateContainerError::getReason).toList());
+  }
+
+  static AllocateResponse send(MockApp app, UpdateContainerRequest change) {
+    return app.allocate(request -> request.setUpdateRequests(List.of(change)));
+  }
+
+  static UpdateContainerRequest toSize(Container container, int slots) {
     ContainerUpdateType type =
         slots > slotsOf(container)
             ? ContainerUpdateType.INCREASE_RESOURCE
             : ContainerUpdateType.DECREASE_RESOURCE;
-    UpdateContainerRequest change =
-        UpdateContainerRequest.newInstance(
-            container.getVersion(),
-            container.getId(),
-            type,
-            Resource.newInstance(slots * 1024L, 1),
-            null);
-    update(app, change);
+    return UpdateContainerRequest.newInstance(
+        container.getVersion(),
+        container.getId(),
+        type,
+        Resource.newInstance(slots * 1024L, 1),
+        null);
   }
 
-  static void update(MockApp app, UpdateContainerRequest change) {
-    assertEquals(
-        List.of(),
-        app.allocate(request -> request.setUpdateRequests(List.of(change))).getUpdateErrors());
+  /** A promotion or a demotion. */
+  static UpdateContainerRequest toOtherExecutionType(Container container) {
+    boolean promotes = container.getExecutionType() == ExecutionType.OPPORTUNISTIC;
+    return UpdateContainerRequest.newInstance(
+        container.getVersion(),
+        container.getId(),
+        promotes
+            ? ContainerUpdateType.PROMOTE_EXECUTION_TYPE
+            : ContainerUpdateType.DEMOTE_EXECUTION_TYPE,
+        null,
+        promotes ? ExecutionType.GUARANTEED : ExecutionType.OPPORTUNISTIC);
   }
 
   static int slotsOf(Container container) {

@@ -127,10 +127,10 @@ public class MoveTest extends AuditedStory {
         .set("root.b.maximum-applications", 1);
     MockApp app = holdingFourAndWantingTwo();
     cluster.submit("bo", "b");
-    assertRefused(app, "nowhere", "unknown queue");
-    assertRefused(app, "root", "root is a parent");
-    assertRefused(app, "stopped", "root.stopped is STOPPED");
-    assertRefused(app, "b", "root.b.maximum-applications");
+    assertStays(app, "nowhere", "unknown queue");
+    assertStays(app, "root", "root is a parent");
+    assertStays(app, "stopped", "root.stopped is STOPPED");
+    assertStays(app, "b", "root.b.maximum-applications");
     assertLoad("a", 4, 2, 0);
     assertEquals("root.a", cluster.restart().apps().get(0).report().getQueue());
   }
@@ -145,9 +145,9 @@ public class MoveTest extends AuditedStory {
     cluster.start().addNode(10).label("gpu");
     MockApp app = cluster.submit("ana", "a").ask(containers(2).label("gpu"));
     cluster.settle();
-    assertRefused(app, "b", "[gpu]");
+    assertStays(app, "b", "[gpu]");
     cluster.restart();
-    assertRefused(app, "b", "[gpu]");
+    assertStays(app, "b", "[gpu]");
   }
 
   @Test
@@ -160,7 +160,7 @@ public class MoveTest extends AuditedStory {
         .set("root.acl_submit_applications", " ")
         .set("root.acl_administer_queue", " ")
         .set("root.a.acl_submit_applications", "ana");
-    assertRefused(holdingFourAndWantingTwo(), "b", "cannot submit");
+    assertStays(holdingFourAndWantingTwo(), "b", "cannot submit");
   }
 
   private MockApp holdingFourAndWantingTwo() {
@@ -203,7 +203,7 @@ public class MoveTest extends AuditedStory {
     return figures.getNumAppsRunning() + figures.getNumAppsPending();
   }
 
-  private static void assertRefused(MockApp app, String queue, String reason) {
+  private static void assertStays(MockApp app, String queue, String reason) {
     String message =
         requireNonNull(assertThrows(Refusal.class, () -> app.moveTo(queue)).getMessage());
     assertTrue(message, message.contains(reason));

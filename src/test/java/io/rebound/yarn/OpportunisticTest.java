@@ -8,11 +8,9 @@ import io.rebound.testing.MockNode;
 import io.rebound.testing.mini.Wait;
 import java.util.List;
 import org.apache.hadoop.yarn.api.records.Container;
-import org.apache.hadoop.yarn.api.records.ContainerUpdateType;
 import org.apache.hadoop.yarn.api.records.ExecutionType;
 import org.apache.hadoop.yarn.api.records.ExecutionTypeRequest;
 import org.apache.hadoop.yarn.api.records.ResourceRequest;
-import org.apache.hadoop.yarn.api.records.UpdateContainerRequest;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.server.api.records.OpportunisticContainersStatus;
 import org.junit.Before;
@@ -53,7 +51,7 @@ public class OpportunisticTest extends AuditedStory {
   @Test
   public void aPromotionWaitsForRoomAndThenCounts() throws Exception {
     MockApp other = running("bo", "b", 4);
-    change(opportunistic(), ExecutionType.GUARANTEED);
+    promoteOrDemote(opportunistic());
     assertRuns(ExecutionType.OPPORTUNISTIC);
     assertLoad("a", 0, 2, 0);
 
@@ -71,7 +69,7 @@ public class OpportunisticTest extends AuditedStory {
   public void aDemotionGivesItsRoomToAnother() {
     Container container = guaranteed();
     MockApp other = cluster.submit("bo", "b").ask(4);
-    change(container, ExecutionType.OPPORTUNISTIC);
+    promoteOrDemote(container);
     assertRuns(ExecutionType.OPPORTUNISTIC);
     assertLoad("a", 0, 0, 0);
     assertEquals(4, other.slots());
@@ -82,19 +80,34 @@ public class OpportunisticTest extends AuditedStory {
 
   @Test
   public void aContainerIsDemotedAndPromotedAgain() {
-    change(guaranteed(), ExecutionType.OPPORTUNISTIC);
+    promoteOrDemote(guaranteed());
     assertRuns(ExecutionType.OPPORTUNISTIC);
     assertEquals(0, node.slots());
-    change(app.containers().get(0), ExecutionType.GUARANTEED);
+    promoteOrDemote(app.containers().get(0));
     assertRuns(ExecutionType.GUARANTEED);
     assertLoad("a", 2, 0, 0);
     assertEquals(2, node.slots());
   }
 
   @Test
+  public void oneDoesNotGrowUntilItIsPromoted() throws Exception {
+    assertRefused("PROMOTE_BEFORE_INCREASING", app, toSize(opportunistic(), 3));
+    assertRuns(ExecutionType.OPPORTUNISTIC);
+  }
+
+  @Test
+  public void aDemotionCancelsAnIncreaseThatStillWaits() {
+    Container container = guaranteed();
+    resize(app, container, 3);
+    promoteOrDemote(container);
+    assertRuns(ExecutionType.OPPORTUNISTIC);
+    assertLoad("a", 0, 0, 0);
+  }
+
+  @Test
   public void aPromotionThatStillWaitsEndsWithItsContainer() throws Exception {
     running("bo", "b", 4);
-    change(opportunistic(), ExecutionType.GUARANTEED);
+    promoteOrDemote(opportunistic());
     app.finish(1);
     cluster.settle();
     assertLoad("a", 0, 0, 0);
@@ -139,15 +152,8 @@ public class OpportunisticTest extends AuditedStory {
     return app.containers().get(0);
   }
 
-  private void change(Container container, ExecutionType to) {
-    ContainerUpdateType type =
-        to == ExecutionType.GUARANTEED
-            ? ContainerUpdateType.PROMOTE_EXECUTION_TYPE
-            : ContainerUpdateType.DEMOTE_EXECUTION_TYPE;
-    update(
-        app,
-        UpdateContainerRequest.newInstance(
-            container.getVersion(), container.getId(), type, null, to));
+  private void promoteOrDemote(Container container) {
+    assertEquals(List.of(), send(app, toOtherExecutionType(container)).getUpdateErrors());
   }
 
   private void assertRuns(ExecutionType type) {

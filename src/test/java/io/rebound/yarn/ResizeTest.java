@@ -9,7 +9,9 @@ import io.rebound.testing.MockCluster;
 import io.rebound.testing.MockNode;
 import java.util.List;
 import org.apache.hadoop.yarn.api.records.Container;
+import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.api.records.ResourceOption;
+import org.apache.hadoop.yarn.api.records.UpdateContainerRequest;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.ContainerExpiredSchedulerEvent;
 import org.junit.Before;
@@ -93,6 +95,42 @@ public class ResizeTest extends AuditedStory {
   public void aDecreaseCancelsAnIncreaseThatStillWaits() {
     MockApp app = holdingOneOf(2);
     resize(app, only(app), 6);
+    resize(app, only(app), 1);
+    assertHolds(app, 1);
+  }
+
+  @Test
+  public void aLaterChangeReplacesAnIncreaseThatWasNotCollected() {
+    MockApp app = grantedButNotCollected();
+    resize(app, only(app), 1);
+    assertHolds(app, 1);
+  }
+
+  @Test
+  public void aContainerGrowsInVcoresAlone() {
+    cluster.queues().dominantResources();
+    MockApp app = holdingOneOf(2);
+    Resource larger = Resource.newInstance(2048, 3);
+    UpdateContainerRequest change = toSize(only(app), 3);
+    change.setCapability(larger);
+    send(app, change);
+    cluster.settle();
+    assertEquals(larger, only(app).getResource());
+    assertEquals(3, cluster.queue("a").getQueueStatistics().getAllocatedVCores());
+  }
+
+  @Test
+  public void aChangeToAnothersContainerIsRefused() {
+    MockApp app = holdingOneOf(2);
+    assertRefused("INVALID_CONTAINER_ID", cluster.submit("bo", "b"), toSize(only(app), 4));
+    assertLoad("b", 0, 0, 0);
+    assertHolds(app, 2);
+  }
+
+  @Test
+  public void aDemotionIsRefusedWhileOpportunisticContainersAreOff() {
+    MockApp app = holdingOneOf(2);
+    assertRefused("OPPORTUNISTIC_CONTAINERS_ARE_OFF", app, toOtherExecutionType(only(app)));
     resize(app, only(app), 1);
     assertHolds(app, 1);
   }
