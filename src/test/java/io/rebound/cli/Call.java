@@ -9,7 +9,10 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.net.URI;
+import java.security.PrivilegedAction;
 import java.util.Arrays;
+import org.apache.hadoop.security.UserGroupInformation;
 
 /** One finished call of the command. */
 record Call(int exitCode, String out, String err) {
@@ -20,6 +23,13 @@ record Call(int exitCode, String out, String err) {
     int exitCode = Rebound.run(new PrintWriter(out), new PrintWriter(err), args);
     Call call = new Call(exitCode, out.toString(), err.toString());
     return call.lacks("Exception").lacks("\tat ");
+  }
+
+  /** A call by this user to the ResourceManager at this web address. */
+  static Call as(String user, URI resourceManager, String... args) {
+    String[] all = Arrays.copyOf(args, args.length + 1);
+    all[args.length] = "--rm=" + resourceManager;
+    return UserGroupInformation.createRemoteUser(user).doAs((PrivilegedAction<Call>) () -> of(all));
   }
 
   Call exits(int expected) {

@@ -10,10 +10,6 @@ import io.rebound.web.RoutesTest;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
-import java.security.PrivilegedAction;
-import java.util.ArrayList;
-import java.util.List;
-import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.junit.Rule;
 import org.junit.Test;
@@ -43,10 +39,7 @@ public class RemoteVerbsTest {
   }
 
   private Call as(String user, String... args) {
-    List<String> all = new ArrayList<>(List.of(args));
-    all.add("--rm=" + cluster.webAddress());
-    PrivilegedAction<Call> call = () -> Call.of(all.toArray(String[]::new));
-    return UserGroupInformation.createRemoteUser(user).doAs(call);
+    return Call.as(user, cluster.webAddress(), args);
   }
 
   private static void failsWith(int exitCode, String line, Call call) {

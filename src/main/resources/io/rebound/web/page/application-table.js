@@ -18,6 +18,7 @@ const FAMILIES = {
     'queue-parallel-apps',
     'user-parallel-apps',
     'label-not-accessible',
+    'label-without-capacity',
   ],
   others: ['cluster-full', 'other-users-turn', 'own-applications-turn', 'reserved', 'fragmented'],
   soon: ['next-heartbeats', 'locality-wait', 'no-attempt'],
@@ -27,12 +28,12 @@ export const CAUSE_WORDS = {
   used: 'running',
   setting: 'a setting',
   others: 'taken by others',
-  nodes: 'no suitable node',
+  places: 'no suitable node',
   soon: 'coming soon',
 };
 
 function family({ kind }) {
-  return Object.keys(FAMILIES).find((name) => FAMILIES[name].includes(kind)) ?? 'nodes';
+  return Object.keys(FAMILIES).find((name) => FAMILIES[name].includes(kind)) ?? 'places';
 }
 
 function number(cause, exact) {

@@ -13,7 +13,9 @@ async function load({ queue, search, all, page }, get) {
   const from = (offset) => get('apps', { queue, search, waiting: !all, offset, limit: PAGE });
   const list = await from(firstRow(page, PAGE));
   // The page may have emptied since it was chosen.
-  return list.offset > 0 && list.offset >= list.total ? from(firstRow(page, PAGE, list.total)) : list;
+  return list.offset > 0 && list.offset >= list.total
+    ? from(firstRow(page, PAGE, list.total))
+    : list;
 }
 
 function view(list, { queue, search, all }) {

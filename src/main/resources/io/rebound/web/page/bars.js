@@ -10,7 +10,9 @@ export function useBar({ used, promised, allowed, scale, label }) {
   const percent = (value) => `${Math.min(100, (100 * value) / scale).toFixed(2)}%`;
   const part = (name, from, to) =>
     to > from &&
-    h(`span.${name}`, { style: `left:${percent(from)};width:${percent(Math.min(to, scale) - from)}` });
+    h(`span.${name}`, {
+      style: `left:${percent(from)};width:${percent(Math.min(to, scale) - from)}`,
+    });
   return h(
     'div.use-bar',
     { role: 'img', 'aria-label': label, title: label },

@@ -30,7 +30,9 @@ export function partitionPicker(names) {
     h(
       'select',
       { onchange: (event) => adjust({ partition: event.target.value }) },
-      names.map((name) => h('option', { value: name, selected: name === chosen }, name || '(default)')),
+      names.map((name) =>
+        h('option', { value: name, selected: name === chosen }, name || '(default)'),
+      ),
     ),
   );
 }

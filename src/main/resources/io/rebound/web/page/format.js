@@ -6,6 +6,9 @@ const TENTHS = new Intl.NumberFormat('en', { minimumFractionDigits: 1, maximumFr
 
 export const DASH = '\u2013';
 
+/** Compares names as people do, with node9 before node10. */
+export const byName = new Intl.Collator('en', { numeric: true }).compare;
+
 export function whole(value) {
   return value === null ? DASH : WHOLE.format(value);
 }
@@ -15,6 +18,14 @@ export function tenths(value) {
     return DASH;
   }
   return value > 0 && value < 0.05 ? '<0.1' : TENTHS.format(value);
+}
+
+export function hundredths(value) {
+  return value === null ? DASH : value.toFixed(2);
+}
+
+export function percent(value) {
+  return value === null ? DASH : `${Math.round(value)}%`;
 }
 
 export function gb(mb) {

@@ -67,7 +67,7 @@ function userColumns(scale) {
       kind: 'text',
       meaning:
         'Everyone who has an application here. A user is asking if one that may run has an unmet ask; only those who are asking divide the queue.',
-      cell: (user) => [user.name, user.asking && h('span.badge.asking', {}, 'asking')],
+      cell: (user) => [user.name, user.asking && h('span.badge.warm', {}, 'asking')],
     },
     {
       title: 'Use, share and cap',
@@ -113,8 +113,10 @@ export async function loadDetail(queue, { partition }, get) {
   return { queue: withUsers.queue, waiting };
 }
 
-export function detail({ queue, waiting }, place) {
-  const fact = (name, amount) => h('span', {}, h('span.faint', {}, `${name} `), quantity(amount));
+export function detail({ queue, waiting }, { calculator }, place) {
+  const counts = (amount) =>
+    calculator === 'dominant' ? quantity(amount) : `${gb(amount.memoryMb)} GB`;
+  const fact = (name, amount) => h('span', {}, h('span.faint', {}, `${name} `), counts(amount));
   return h(
     'section.detail',
     { 'aria-label': queue.path },

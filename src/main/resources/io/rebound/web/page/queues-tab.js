@@ -7,6 +7,7 @@ import { counted, gb, quantity, tenths, whole } from './format.js';
 import { linkTo } from './place.js';
 import { detail, loadDetail } from './queue-detail.js';
 import { everyQueue, listedQueues, nameCell } from './queue-tree.js';
+import { summary } from './summary.js';
 import { firstRow, pager, table } from './table.js';
 
 const PAGE = 100;
@@ -142,19 +143,16 @@ function columns(page, zoomed) {
   ];
 }
 
-function summary({ partition, partitions, calculator, queue: root }) {
+function cards({ partition, partitions, calculator, queue: root }) {
   const { nodes, total, free, shared } = partitions.find((each) => each.name === partition);
-  const card = (title, amount, note) =>
-    h(
-      'div',
-      { title: quantity(amount) },
-      h('dt', {}, title),
-      h('dd', {}, h('strong', {}, gb(amount.memoryMb)), ' GB'),
-      h('dd.note', {}, calculator === 'dominant' && `${counted(amount.vcores, 'vcore')}, `, note),
-    );
-  return h(
-    'dl.summary',
-    {},
+  const card = (title, amount, note) => ({
+    title,
+    figure: gb(amount.memoryMb),
+    unit: 'GB',
+    note: calculator === 'dominant' ? `${counted(amount.vcores, 'vcore')}, ${note}` : note,
+    hint: quantity(amount),
+  });
+  return summary(
     card('Total', total, `on ${counted(nodes, shared ? 'shared node' : 'node')}`),
     card('Used', root.used, `by ${counted(root.containers, 'container')}`),
     card('Free', free, 'on nodes that take containers'),
@@ -177,7 +175,7 @@ function view({ tree, opened }, place) {
   const selectedAt = rows.findIndex(({ queue }) => queue.path === place.queue);
   const first = firstRow(place.page ?? selectedAt / PAGE + 1, PAGE, rows.length);
   return [
-    summary(tree),
+    cards(tree),
     toolbar(
       searchBox('queues'),
       partitionPicker(tree.partitions.map(({ name }) => name)),
@@ -196,7 +194,8 @@ function view({ tree, opened }, place) {
     place.queue && !opened ? h('p.problem', {}, `There is no queue ${place.queue}.`) : null,
     table('queues', columns(first / PAGE + 1, place.zoom), rows.slice(first, first + PAGE), {
       key: ({ queue }) => queue.path,
-      below: ({ queue }) => (queue.path === opened?.queue.path ? detail(opened, place) : null),
+      below: ({ queue }) =>
+        queue.path === opened?.queue.path ? detail(opened, tree, place) : null,
     }),
     rows.length === 0 && h('p.empty', {}, 'No queue has that in its path.'),
     pager('page', first, PAGE, rows.length),

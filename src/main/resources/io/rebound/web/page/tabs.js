@@ -7,5 +7,6 @@
 
 import queues from './queues-tab.js';
 import applications from './applications-tab.js';
+import nodes from './nodes-tab.js';
 
-export default [queues, applications];
+export default [queues, applications, nodes];

@@ -1,0 +1,132 @@
+package io.rebound.web;
+
+import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertTrue;
+
+import io.rebound.testing.Machines;
+import io.rebound.testing.MockCluster;
+import io.rebound.testing.MockNode;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.BeforeClass;
+import org.junit.ClassRule;
+import org.junit.Test;
+import org.openqa.selenium.Keys;
+import org.openqa.selenium.WebElement;
+import org.openqa.selenium.interactions.Actions;
+
+/** The Nodes tab in Chromium, with a busy node, an idle one, a silent one and an unhealthy one. */
+public class NodesTabTest {
+  private static final String DASH = "\u2013";
+
+  @ClassRule(order = 0)
+  public static final Browser BROWSER = new Browser();
+
+  @ClassRule(order = 1)
+  public static final MockCluster CLUSTER = new MockCluster();
+
+  private static MockNode silent;
+  private static MockNode busy;
+  private static MockNode idle;
+  private static MockNode unhealthy;
+
+  @BeforeClass
+  public static void start() {
+    CLUSTER
+        .queues()
+        .queue("root.a", 100)
+        .set("rebound.speed.reference", 1000)
+        .set("rebound.load.window-seconds", 30);
+    Machines machines = new Machines(CLUSTER.withWebApp().start());
+    busy = machines.add(8, 8, "rebound-physical-cores=4", "rebound-rating=1500");
+    CLUSTER.submit("ana", "a").ask(3);
+    CLUSTER.settle();
+    silent = CLUSTER.addNode(4);
+    idle = machines.add(16, 8, "rebound-rating=fast");
+    unhealthy = CLUSTER.addNode(4);
+    unhealthy.healthy(false);
+    silent.onHeartbeat(request -> request.getNodeStatus().setNodeUtilization(null));
+    Machines.report(busy, 6, 2);
+    Machines.report(idle, 0, 0);
+    machines.pass(600);
+  }
+
+  private static void open(String place) {
+    BROWSER.open(CLUSTER.webAddress(), "tab=nodes&" + place);
+  }
+
+  private static String row(MockNode node) {
+    return "tr[data-key='" + node.id() + "'] ";
+  }
+
+  private static WebElement tile(MockNode node) {
+    return BROWSER.find(".tile[title^='" + node.id() + ",']");
+  }
+
+  private static void awaitOrder(MockNode... nodes) {
+    BROWSER.awaitTexts(
+        ".node", Stream.of(nodes).map(node -> node.id().toString()).toArray(String[]::new));
+  }
+
+  private static List<String> figures(MockNode node) {
+    BROWSER.find(row(node));
+    return BROWSER.texts(row(node) + ".figure");
+  }
+
+  @Test
+  public void whatIsUnknownIsADashOrHatchedAndWhatIsIdleIsZero() {
+    open("");
+
+    assertEquals("4 8 3 5 65,536 8,192 3,072 2.00 4.00 75% 1.50", String.join(" ", figures(busy)));
+    assertEquals(List.of("0.00", "0.00", "0%"), figures(idle).subList(7, 10));
+    assertEquals(List.of(DASH, DASH, DASH), figures(silent).subList(7, 10));
+    assertEquals(DASH, figures(idle).get(0));
+    BROWSER.awaitTexts(
+        ".summary div:nth-child(2) dd", "38% of 16 processors", "unknown on 2 nodes");
+
+    assertEquals("--yarn:25%;--all:75%", tile(busy).getDomAttribute("style"));
+    assertEquals("gauge tile", tile(idle).getDomAttribute("class"));
+    assertEquals("gauge unknown tile", tile(silent).getDomAttribute("class"));
+    assertEquals("gauge unknown closed tile", tile(unhealthy).getDomAttribute("class"));
+  }
+
+  @Test
+  public void marksAndWarningsAreShownAndEveryColumnIsExplained() {
+    open("");
+
+    BROWSER.awaitTexts(row(busy) + ".badge", "hyper-threads");
+    BROWSER.awaitTexts(row(idle) + ".badge", "oversold");
+    BROWSER.awaitTexts(row(unhealthy) + ".badge", "unhealthy");
+    assertTrue(BROWSER.find(row(idle) + "+ tr .warning").getText().contains("fast"));
+    assertEquals(2, BROWSER.texts(".notes .badge").size());
+
+    assertEquals(14, BROWSER.texts("th .unit:not(:empty)").size());
+    assertEquals(14, BROWSER.texts("th .tip:not(:empty)").size());
+    new Actions(BROWSER.driver()).moveToElement(BROWSER.find("a.term[href*=yarnLoad]")).perform();
+    String meaning = BROWSER.find("a.term[href*=yarnLoad] + .tip").getText();
+    assertTrue(meaning, meaning.contains("smoothed over 30 seconds"));
+  }
+
+  @Test
+  public void aHeadingSortsBothWaysWithTheUnknownLast() {
+    open("");
+    BROWSER.find("a.term[href*=loadPercent]").sendKeys(Keys.ENTER);
+    awaitOrder(busy, idle, silent, unhealthy);
+    BROWSER.find("th[aria-sort=descending]");
+
+    BROWSER.press(Keys.ENTER);
+    awaitOrder(idle, busy, silent, unhealthy);
+
+    BROWSER.driver().navigate().refresh();
+    awaitOrder(idle, busy, silent, unhealthy);
+  }
+
+  @Test
+  public void aTileLeadsToItsRow() {
+    open("");
+    tile(idle).click();
+
+    awaitOrder(idle);
+    assertEquals(3, BROWSER.texts(".tile.dimmed").size());
+  }
+}
