@@ -47,6 +47,7 @@ final class Chores {
   private List<Container> warned = List.of();
   private long lastPreemptionMs;
   private long lastLookAtFileMs;
+  private boolean stopped;
   private long lastUsageMs;
 
   Chores(Parts parts) {
@@ -61,17 +62,33 @@ final class Chores {
   }
 
   synchronized void run() {
-    Guard guard = parts.guard();
-    Guard.survive("waiting applications", () -> guard.run(this::reviewMasterLimits));
-    Guard.survive("loads", () -> guard.run(parts.fleet()::reviewLoads));
-    Guard.survive(
-        "time limits",
-        () -> guard.run(() -> parts.timekeeper().enforceLimits(parts.queues().settings())));
-    Guard.survive("usage", () -> guard.run(this::publishUsage));
-    Guard.survive("preemption", () -> guard.run(this::preempt));
-    Guard.survive("idle queues", () -> guard.run(parts.created()::removeExpired));
+    underLock("waiting applications", this::reviewMasterLimits);
+    underLock("loads", parts.fleet()::reviewLoads);
+    underLock("time limits", () -> parts.timekeeper().enforceLimits(parts.queues().settings()));
+    underLock("usage", this::publishUsage);
+    underLock("preemption", this::preempt);
+    underLock("idle queues", parts.created()::removeExpired);
     Guard.survive("diagnostics", this::explainWaitingMasters);
     Guard.survive(ConfigReader.FILE_NAME, this::refreshIfChanged);
+  }
+
+  /** YARN stops the timer with an interrupt, which must not fall in the middle of a kill. */
+  void stop() {
+    parts.guard().run(() -> stopped = true);
+  }
+
+  private void underLock(String name, Runnable chore) {
+    Guard.survive(
+        name,
+        () ->
+            parts
+                .guard()
+                .run(
+                    () -> {
+                      if (!stopped) {
+                        chore.run();
+                      }
+                    }));
   }
 
   /** Tells an application that waits for its master why, where its owner will look. */

@@ -128,6 +128,9 @@ public final class ReboundScheduler extends AbstractYarnScheduler<YarnAttempt, Y
 
   @Override
   protected void serviceStop() throws Exception {
+    if (chores != null) {
+      chores.stop();
+    }
     super.serviceStop();
     if (parts != null) {
       parts.sources().unregisterAll();

@@ -142,11 +142,15 @@ final class YarnAttempt extends SchedulerApplicationAttempt {
     try {
       ContainerId id = container.getContainerId();
       liveContainers.remove(id);
-      // The stand-in for what a decrease gives back was never started.
-      if (container.getState() != RMContainerState.NEW) {
-        if (container.getState() == RMContainerState.ALLOCATED) {
-          newlyAllocatedContainers.remove(container);
-        }
+      RMContainerState state = container.getState();
+      if (state == RMContainerState.ALLOCATED) {
+        newlyAllocatedContainers.remove(container);
+      }
+      // A resize's stand-in never reached the master, and has no transition for its release.
+      boolean standIn =
+          state == RMContainerState.NEW
+              || (state == RMContainerState.ALLOCATED && event == RMContainerEventType.RELEASED);
+      if (!standIn) {
         container.handle(new RMContainerFinishedEvent(id, status, event));
       }
       if (!warned.isEmpty()) {
