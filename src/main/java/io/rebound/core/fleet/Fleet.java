@@ -5,6 +5,7 @@ import io.rebound.core.Node;
 import io.rebound.core.Partition;
 import io.rebound.core.machine.Hardware;
 import io.rebound.core.machine.Machine;
+import io.rebound.core.machine.Speed;
 import io.rebound.core.spec.NodeSpec;
 import io.rebound.core.usage.Meter;
 import java.util.Map;
@@ -72,8 +73,11 @@ public final class Fleet {
   }
 
   private void rate(Node node) {
-    node.containers().forEach(meter::settle);
-    node.machine().rate(spec.speeds(), node.partition().label());
+    Speed speed = node.machine().rate(spec.speeds(), node.partition().label());
+    if (!speed.equals(node.machine().speed())) {
+      node.containers().forEach(meter::settle);
+      node.machine().setSpeed(speed);
+    }
   }
 
   /** Holding nodes back is of use only while the partition has another that can take the work. */

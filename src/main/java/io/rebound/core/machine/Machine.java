@@ -79,9 +79,15 @@ public final class Machine {
     attributeValues = newAttributes;
   }
 
-  public void rate(NodeSpec.Speeds speeds, String label) {
+  /** Reads the attributes, and returns the speed that they and the file now give it. */
+  public Speed rate(NodeSpec.Speeds speeds, String label) {
     attributes = Attributes.parse(attributeValues, speeds.reference());
-    speed = Speed.of(speeds, hardware.host(), attributes, label);
+    return Speed.of(speeds, hardware.host(), attributes, label);
+  }
+
+  /** Time that was used at the old speed must have been booked. */
+  public void setSpeed(Speed newSpeed) {
+    speed = newSpeed;
   }
 
   /**
