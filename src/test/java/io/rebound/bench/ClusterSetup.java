@@ -8,7 +8,9 @@ import java.io.IOException;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.yarn.api.records.Resource;
+import org.apache.hadoop.yarn.api.records.ResourceUtilization;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.server.api.records.NodeStatus;
 
 /** Starts a ResourceManager with a shape's nodes and queues. */
 final class ClusterSetup {
@@ -106,10 +108,22 @@ final class ClusterSetup {
     if (hasGpus) {
       size.setResourceValue(GPU, 8);
     }
-    MockNode node = cluster.newNode(size, 1 + number / NODES_PER_RACK % MOST_RACKS).register();
+    MockNode node =
+        cluster
+            .newNode(size, 1 + number / NODES_PER_RACK % MOST_RACKS)
+            .onRegistration(
+                request -> request.setPhysicalResource(MockCluster.slots(Shape.SLOTS_PER_NODE)))
+            .onHeartbeat(request -> reportHalfLoad(request.getNodeStatus()))
+            .register();
     if (hasGpus) {
       node.label(GPU_PARTITION);
     }
+  }
+
+  private static void reportHalfLoad(NodeStatus status) {
+    int half = Shape.SLOTS_PER_NODE / 2;
+    status.setNodeUtilization(ResourceUtilization.newInstance(1024 * half, 0, half));
+    status.setContainersUtilization(ResourceUtilization.newInstance(1024 * half, 0, half));
   }
 
   private static void override(MockCluster cluster, Map<String, String> settings) {

@@ -14,7 +14,8 @@ import java.util.function.Function;
 interface Extra {
   /** The extras by name. Each is made before its cluster starts. */
   enum Kind {
-    READERS(Readers::new);
+    READERS(Readers::new),
+    NODES(NodeFeatures::new);
 
     @SuppressWarnings("ImmutableEnumChecker") // A constructor has no state.
     final Function<MockCluster, Extra> maker;

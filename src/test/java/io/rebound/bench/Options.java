@@ -19,7 +19,7 @@ final class Options {
       paramLabel = "SHAPE",
       defaultValue = "large,crowded",
       description = {
-        "small, large, crowded, held, quiet, preemption, hosts, mixed, huge, or all.",
+        "small, large, crowded, held, quiet, preemption, hosts, elastic, mixed, huge, or all.",
         "Default: ${DEFAULT-VALUE}. huge takes minutes and a heap of 8 GB."
       })
   List<String> shapeNames = new ArrayList<>();

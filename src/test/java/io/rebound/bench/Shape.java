@@ -21,6 +21,8 @@ record Shape(
     HOSTS,
     /** The first parent borrows in every fifth round, and gives back only what is preempted. */
     PREEMPTION,
+    /** Before every hundredth heartbeat a node changes size, which moves every limit. */
+    ELASTIC,
     /** A partition with GPUs, containers of 1, 2 and 4 GB, and hosts in a quarter of the asks. */
     VARIED
   }
@@ -35,6 +37,7 @@ record Shape(
           of("quiet-50", 1_000, 1, 1, 51, 50, Trait.IDLE),
           of("preemption", 2_000, 10, 200, 2_000, 500, Trait.PREEMPTION),
           of("hosts", 2_000, 10, 200, 2_000, 500, Trait.HOSTS),
+          of("elastic", 2_000, 10, 200, 2_000, 500, Trait.ELASTIC),
           of("mixed", 2_000, 10, 200, 2_000, 500, Trait.VARIED, Trait.PREEMPTION),
           of("huge", 20_000, 100, 2_000, 20_000, 5_000));
 

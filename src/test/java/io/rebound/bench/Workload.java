@@ -29,6 +29,7 @@ final class Workload {
   private static final int LONE_MASTERS_BATCH = 8;
 
   private static final int HOSTS_PER_ASK = 10;
+  private static final int HEARTBEATS_PER_RESIZE = 100;
   private static final int BORROWING_PERIOD = 5;
   private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(5);
 
@@ -134,6 +135,9 @@ final class Workload {
     for (int i = 0; i < due.size(); i++) {
       if (finishing) {
         finishATenth(due.get(i));
+      }
+      if (finishing && shape.has(Trait.ELASTIC) && i % HEARTBEATS_PER_RESIZE == 0) {
+        due.get(i).resize(Shape.SLOTS_PER_NODE - rounds % 2);
       }
       due.get(i).sendHeartbeat();
       if (i % BATCH == BATCH - 1) {
