@@ -41,6 +41,7 @@ final class AskMirror {
   private final Set<String> masterBlacklist = new HashSet<>();
 
   private boolean blacklistIsTheMasters = true;
+  private boolean hasAskedForIncrease;
   private volatile boolean hasConstraints;
 
   AskMirror(YarnAttempt attempt, Cluster cluster) {
@@ -99,6 +100,7 @@ final class AskMirror {
   }
 
   void copy(SchedulerRequestKey key) {
+    hasAskedForIncrease |= key.getContainerToUpdate() != null;
     state(key, requestFor(key));
   }
 
@@ -115,6 +117,9 @@ final class AskMirror {
    * good.
    */
   void forgetIncreaseOf(RMContainer container) {
+    if (!hasAskedForIncrease) {
+      return;
+    }
     SchedulerRequestKey original = container.getAllocatedSchedulerKey();
     SchedulerRequestKey key =
         new SchedulerRequestKey(

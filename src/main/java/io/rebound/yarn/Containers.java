@@ -25,7 +25,6 @@ import org.apache.hadoop.yarn.server.api.protocolrecords.NMContainerStatus;
 import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerEventType;
-import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerImpl;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.NodeType;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerApplicationAttempt.AMState;
@@ -35,6 +34,7 @@ import org.apache.hadoop.yarn.server.resourcemanager.scheduler.constraint.Invali
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.constraint.PlacementConstraintsUtil;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.placement.AppPlacementAllocator;
 import org.apache.hadoop.yarn.server.scheduler.SchedulerRequestKey;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps YARN's containers and the core's in step. All of it runs under the scheduler's lock. */
 final class Containers {
@@ -78,9 +78,8 @@ final class Containers {
     Placement placement = ask == null ? null : cluster.placeOn(ask, node.core);
     attempt.asks.copy(key);
     if (placement != null) {
-      RMContainerImpl container = attempt.newContainer(node, key, placement.container(), label);
+      var container = new YarnContainer(attempt, key, placement.container(), label, context);
       container.setAllocationTags(Set.copyOf(request.getAllocationTags()));
-      node.link(container, placement.container());
       attempt.start(container, node, null);
       activity.allocated(container, placement.container().size());
       count(Total.ALLOCATED, attempt, node);
@@ -110,23 +109,23 @@ final class Containers {
     if (node == null || attempt == null) {
       return;
     }
-    Container tracked = node.container(id);
+    Container tracked = node.container(container);
     Amount size = Amounts.of(container.getAllocatedResource());
     if (container.getExecutionType() != ExecutionType.GUARANTEED) {
-      node.vacate(id);
+      node.vacate(container);
     } else if (tracked != null) {
       cluster.resize(tracked, size);
     } else if (node.isValidContainer(id)) {
       int priority = container.getAllocatedPriority().getPriority();
-      node.link(
-          container,
-          cluster.adopt(
+      cluster
+          .adopt(
               attempt.core,
               node.core,
               size,
               container.isAMContainer(),
               priority,
-              container.getCreationTime()));
+              container.getCreationTime())
+          .attach(container);
     }
   }
 
@@ -158,7 +157,7 @@ final class Containers {
             node == null ? container.getNodeLabelExpression() : node.getPartition());
         attempt.asks.forgetIncreaseOf(container);
       } finally {
-        free(container);
+        free(container, node);
       }
       if (node != null) {
         count(Total.RELEASED, attempt, node);
@@ -174,9 +173,12 @@ final class Containers {
 
   /** Takes the container off its queue at once, and off its node if it was never launched there. */
   void free(RMContainer container) {
-    YarnNode node = scheduler.getSchedulerNode(container.getNodeId());
+    free(container, scheduler.getSchedulerNode(container.getNodeId()));
+  }
+
+  private void free(RMContainer container, @Nullable YarnNode node) {
     if (node != null) {
-      Container tracked = node.container(container.getContainerId());
+      Container tracked = node.container(container);
       if (tracked != null) {
         cluster.release(tracked);
       }
@@ -191,9 +193,9 @@ final class Containers {
     SchedulerRequestKey key = ask.attachment(SchedulerRequestKey.class);
     AppPlacementAllocator<SchedulerNode> books =
         attempt.getAppSchedulingInfo().getAppPlacementAllocator(key);
-    RMContainerImpl container =
-        attempt.newContainer(
-            node, key, placement.container(), books.getPrimaryRequestedNodePartition());
+    var container =
+        new YarnContainer(
+            attempt, key, placement.container(), books.getPrimaryRequestedNodePartition(), context);
     if (books.getSchedulingRequest() != null) {
       container.setAllocationTags(books.getSchedulingRequest().getAllocationTags());
     }
@@ -202,7 +204,6 @@ final class Containers {
     if (key.getContainerToUpdate() != null && !books.canAllocate(type, node)) {
       type = NodeType.OFF_SWITCH;
     }
-    node.link(container, placement.container());
     attempt.start(container, node, type);
     activity.allocated(container, placement.container().size());
     count(Total.ALLOCATED, attempt, node);
@@ -228,7 +229,7 @@ final class Containers {
   private static void count(Total total, YarnAttempt attempt, YarnNode node) {
     YarnQueue.of(attempt.core)
         .getMetrics()
-        .count(total, node.core.partition().label(), attempt.getUser());
+        .count(total, node.core.partition().label(), attempt.core.user().name());
   }
 
   private static void countPreemption(RMContainer container, QueueMetrics metrics) {

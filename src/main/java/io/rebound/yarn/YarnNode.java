@@ -4,11 +4,12 @@ import io.rebound.core.Cluster;
 import io.rebound.core.Container;
 import io.rebound.core.Node;
 import io.rebound.yarn.metrics.Amounts;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.apache.hadoop.yarn.api.records.ContainerId;
+import org.apache.hadoop.yarn.api.records.ExecutionType;
+import org.apache.hadoop.yarn.api.records.impl.pb.ContainerPBImpl;
+import org.apache.hadoop.yarn.proto.YarnProtos.ContainerProto;
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
 import org.apache.hadoop.yarn.server.resourcemanager.rmnode.RMNode;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerApplicationAttempt;
@@ -16,12 +17,14 @@ import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerNode;
 import org.apache.hadoop.yarn.server.scheduler.SchedulerRequestKey;
 import org.jspecify.annotations.Nullable;
 
-/** A node as YARN sees it, tied to the core's, with the core's container for each of YARN's. */
+/** A node as YARN sees it, tied to the core's. */
 final class YarnNode extends SchedulerNode {
   final Node core;
 
   private final Cluster cluster;
-  private final Map<ContainerId, Container> containers = new HashMap<>();
+
+  /** What the records of all containers here have in common. */
+  private ContainerProto blank = ContainerProto.getDefaultInstance();
 
   YarnNode(RMNode node, boolean portInName, Cluster cluster) {
     super(node, portInName, Objects.requireNonNullElse(node.getNodeLabels(), Set.of()));
@@ -40,28 +43,45 @@ final class YarnNode extends SchedulerNode {
     return node.attachment(YarnNode.class);
   }
 
-  void link(RMContainer yarnContainer, Container container) {
-    container.attach(yarnContainer);
-    containers.put(yarnContainer.getContainerId(), container);
+  /** Starts the record of a new container. Setting its address anew would intern it each time. */
+  org.apache.hadoop.yarn.api.records.Container newRecord() {
+    if (!blank.getNodeHttpAddress().equals(getHttpAddress())) {
+      ContainerPBImpl common = new ContainerPBImpl();
+      common.setNodeHttpAddress(getHttpAddress());
+      common.setExecutionType(ExecutionType.GUARANTEED);
+      blank = common.getProto();
+    }
+    ContainerPBImpl record = new ContainerPBImpl(blank);
+    record.setNodeId(getNodeID());
+    return record;
   }
 
-  @Nullable Container container(ContainerId id) {
-    return containers.get(id);
+  /** The core's container that takes room here for this one of YARN's, if there is one. */
+  @Nullable Container container(RMContainer container) {
+    if (container instanceof YarnContainer placed && placed.core.state() != Container.State.GONE) {
+      return placed.core;
+    }
+    return core.containers().stream()
+        .filter(each -> container.equals(each.attachment(RMContainer.class)))
+        .findAny()
+        .orElse(null);
   }
 
-  void vacate(ContainerId id) {
-    Container container = containers.remove(id);
-    if (container != null) {
-      cluster.vacate(container);
+  void vacate(RMContainer container) {
+    Container tracked = container(container);
+    if (tracked != null) {
+      cluster.vacate(tracked);
     }
   }
 
   /** YARN frees a launched container's room only when the NodeManager reports it gone. */
   @Override
-  protected synchronized void updateResourceForReleasedContainer(
-      org.apache.hadoop.yarn.api.records.Container container) {
-    super.updateResourceForReleasedContainer(container);
-    vacate(container.getId());
+  public synchronized void releaseContainer(ContainerId id, boolean releasedByNode) {
+    RMContainer container = getContainer(id);
+    super.releaseContainer(id, releasedByNode);
+    if (container != null && (releasedByNode || !isValidContainer(id))) {
+      vacate(container);
+    }
   }
 
   // Reservations live in the core alone.

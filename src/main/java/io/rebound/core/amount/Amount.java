@@ -2,6 +2,7 @@ package io.rebound.core.amount;
 
 import java.util.Arrays;
 import java.util.function.IntToLongFunction;
+import java.util.function.LongBinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,11 +34,7 @@ public final class Amount {
   }
 
   public static Amount of(long memoryMb, long vcores, long... custom) {
-    int length = custom.length;
-    while (length > 0 && custom[length - 1] == 0) {
-      length--;
-    }
-    return new Amount(memoryMb, vcores, length == 0 ? NO_CUSTOM : Arrays.copyOf(custom, length));
+    return new Amount(memoryMb, vcores, trimmed(custom.clone()));
   }
 
   /** The amount whose first {@code types} resources have the given values. */
@@ -48,8 +45,10 @@ public final class Amount {
       return of(memoryMb, vcores);
     }
     long[] custom = new long[types - BUILT_IN];
-    Arrays.setAll(custom, i -> valueOfType.applyAsLong(i + BUILT_IN));
-    return of(memoryMb, vcores, custom);
+    for (int i = 0; i < custom.length; i++) {
+      custom[i] = valueOfType.applyAsLong(i + BUILT_IN);
+    }
+    return new Amount(memoryMb, vcores, trimmed(custom));
   }
 
   public long memoryMb() {
@@ -77,28 +76,31 @@ public final class Amount {
   }
 
   public Amount plus(Amount other) {
-    return bothPlain(other)
-        ? of(memoryMb + other.memoryMb, vcores + other.vcores)
-        : generate(widest(other), type -> get(type) + other.get(type));
+    return new Amount(
+        memoryMb + other.memoryMb,
+        vcores + other.vcores,
+        other.hasCustom() ? combineCustom(other, Long::sum) : custom);
   }
 
   public Amount minus(Amount other) {
-    return bothPlain(other)
-        ? of(memoryMb - other.memoryMb, vcores - other.vcores)
-        : generate(widest(other), type -> get(type) - other.get(type));
+    return new Amount(
+        memoryMb - other.memoryMb,
+        vcores - other.vcores,
+        other.hasCustom() ? combineCustom(other, (own, taken) -> own - taken) : custom);
   }
 
   /** What is left after taking {@code other} away, never below zero in any resource. */
   public Amount less(Amount other) {
-    return bothPlain(other)
-        ? of(Math.max(0, memoryMb - other.memoryMb), Math.max(0, vcores - other.vcores))
-        : generate(widest(other), type -> Math.max(0, get(type) - other.get(type)));
+    return new Amount(
+        leftOf(memoryMb, other.memoryMb),
+        leftOf(vcores, other.vcores),
+        hasCustom() || other.hasCustom() ? combineCustom(other, Amount::leftOf) : NO_CUSTOM);
   }
 
   public Amount times(long count) {
-    return custom.length == 0
-        ? of(memoryMb * count, vcores * count)
-        : generate(types(), type -> get(type) * count);
+    return hasCustom()
+        ? generate(types(), type -> get(type) * count)
+        : of(memoryMb * count, vcores * count);
   }
 
   /** The smaller value of each resource. */
@@ -142,8 +144,28 @@ public final class Amount {
     return new Amount(newMemoryMb, newVcores, custom);
   }
 
-  private boolean bothPlain(Amount other) {
-    return custom.length == 0 && other.custom.length == 0;
+  private long[] combineCustom(Amount other, LongBinaryOperator operator) {
+    long[] combined = new long[widest(other) - BUILT_IN];
+    for (int i = 0; i < combined.length; i++) {
+      combined[i] = operator.applyAsLong(get(BUILT_IN + i), other.get(BUILT_IN + i));
+    }
+    return trimmed(combined);
+  }
+
+  /** Without the zeros at its end, so that equal amounts have equal arrays. */
+  private static long[] trimmed(long[] custom) {
+    int length = custom.length;
+    while (length > 0 && custom[length - 1] == 0) {
+      length--;
+    }
+    if (length == 0) {
+      return NO_CUSTOM;
+    }
+    return length == custom.length ? custom : Arrays.copyOf(custom, length);
+  }
+
+  private static long leftOf(long own, long taken) {
+    return Math.max(0, own - taken);
   }
 
   private int widest(Amount other) {

@@ -18,7 +18,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Charges the time for which containers are held. A container is booked once, when it ends, and
@@ -34,15 +33,21 @@ public final class Meter implements Observer {
   /** A container is booked up to {@code atMs}, and had run for this long by then. */
   private record Mark(long atMs, double wallMs, double scaledWallMs) {}
 
-  /** An application's own tab, and all that its time goes on while it is in {@code leaf}. */
+  /**
+   * An application's time. What has ended lately is kept apart, and reaches the other tabs only
+   * when they are read or it changes queue, so that a container's end writes to one place.
+   */
   private static final class Account {
     final Tab own = new Tab();
     final Tab user;
-    final List<Tab> queues = new ArrayList<>();
-    @Nullable LeafQueue leaf;
+    Tab recent = new Tab();
 
-    Account(Tab user) {
+    /** Where the recent time was spent. */
+    LeafQueue leaf;
+
+    Account(Tab user, LeafQueue leaf) {
       this.user = user;
+      this.leaf = leaf;
     }
   }
 
@@ -93,7 +98,9 @@ public final class Meter implements Observer {
 
   /** Closes the account of an application that the cluster has just removed. */
   public Bill close(Application application) {
-    Bill bill = bill(application, true, account(application).own);
+    Account account = account(application);
+    post(account);
+    Bill bill = bill(application, true, account.own);
     accounts.remove(application);
     userTabs.close(application.user().name());
     ended.addFirst(bill);
@@ -106,6 +113,7 @@ public final class Meter implements Observer {
   /** Looks at every running container. It also forgets the totals of queues that are gone. */
   public Statement statement(Cluster cluster) {
     long now = now();
+    cluster.applications().forEach(application -> post(account(application)));
     queueTabs.keySet().removeIf(path -> cluster.queue(path) == null);
     Map<Queue, Tab> queues = new LinkedHashMap<>();
     for (Queue queue : cluster.queues()) {
@@ -138,7 +146,8 @@ public final class Meter implements Observer {
     long now = now();
     long vcoreLimit = limits.applicationVcoreSeconds();
     if (vcoreLimit > 0) {
-      Usage usage = unbooked(application, now).add(account(application).own).usage();
+      Account account = account(application);
+      Usage usage = unbooked(application, now).add(account.own).add(account.recent).usage();
       double scaled = usage.scaled().vcoreSeconds();
       if (scaled > vcoreLimit) {
         Excess excess = new Excess(vcoreLimit, usage.measured().vcoreSeconds(), scaled);
@@ -164,19 +173,19 @@ public final class Meter implements Observer {
     Account account = account(container.application());
     LeafQueue leaf = container.application().queue();
     if (account.leaf != leaf) {
+      post(account);
       account.leaf = leaf;
-      account.queues.clear();
-      for (Queue queue = leaf; queue != null; queue = queue.parent()) {
-        account.queues.add(queueTab(queue));
-      }
     }
-    Tab time = new Tab();
-    addUnbooked(container, now, time);
-    account.own.add(time);
-    account.user.add(time);
-    for (Tab queue : account.queues) {
-      queue.add(time);
+    addUnbooked(container, now, account.recent);
+  }
+
+  private void post(Account account) {
+    account.own.add(account.recent);
+    account.user.add(account.recent);
+    for (Queue queue = account.leaf; queue != null; queue = queue.parent()) {
+      queueTab(queue).add(account.recent);
     }
+    account.recent = new Tab();
   }
 
   private Tab unbooked(Application application, long now) {
@@ -208,7 +217,7 @@ public final class Meter implements Observer {
   private Account account(Application application) {
     Account account = accounts.get(application);
     if (account == null) {
-      account = new Account(userTabs.open(application.user().name()));
+      account = new Account(userTabs.open(application.user().name()), application.queue());
       accounts.put(application, account);
     }
     return account;

@@ -1,0 +1,44 @@
+package io.rebound.yarn;
+
+import io.rebound.core.Container;
+import io.rebound.yarn.metrics.Amounts;
+import org.apache.hadoop.yarn.api.records.ContainerId;
+import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
+import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerImpl;
+import org.apache.hadoop.yarn.server.scheduler.SchedulerRequestKey;
+
+/** A container that the core has placed, as YARN sees it. Those that YARN makes are not of it. */
+final class YarnContainer extends RMContainerImpl {
+  final Container core;
+
+  YarnContainer(
+      YarnAttempt attempt,
+      SchedulerRequestKey key,
+      Container core,
+      String askedLabel,
+      RMContext context) {
+    super(
+        describe(attempt, key, core),
+        key,
+        attempt.getApplicationAttemptId(),
+        YarnNode.of(core.node()).getNodeID(),
+        attempt.getUser(),
+        context,
+        core.startedAt(),
+        askedLabel);
+    this.core = core;
+    setQueueName(attempt.getQueueName());
+    core.attach(this);
+  }
+
+  private static org.apache.hadoop.yarn.api.records.Container describe(
+      YarnAttempt attempt, SchedulerRequestKey key, Container core) {
+    var record = YarnNode.of(core.node()).newRecord();
+    record.setId(
+        ContainerId.newContainerId(attempt.getApplicationAttemptId(), attempt.getNewContainerId()));
+    record.setResource(Amounts.toResource(core.size()));
+    record.setPriority(key.getPriority());
+    record.setAllocationRequestId(key.getAllocationRequestId());
+    return record;
+  }
+}
