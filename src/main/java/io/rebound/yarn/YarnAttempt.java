@@ -2,7 +2,6 @@ package io.rebound.yarn;
 
 import io.rebound.core.Application;
 import io.rebound.core.Cluster;
-import io.rebound.core.Container;
 import io.rebound.core.Node;
 import io.rebound.core.Partition;
 import io.rebound.core.amount.Amount;
@@ -47,9 +46,12 @@ import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerApplicat
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.common.ContainerRequest;
 import org.apache.hadoop.yarn.server.scheduler.SchedulerRequestKey;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** An attempt as YARN sees it: its containers, and what its master has yet to be told. */
 final class YarnAttempt extends SchedulerApplicationAttempt {
+  private static final Logger AUDIT_LOG = LoggerFactory.getLogger(RMAuditLogger.class);
   private static final String AUDIT_TARGET = "SchedulerApp";
 
   final Application core;
@@ -84,33 +86,6 @@ final class YarnAttempt extends SchedulerApplicationAttempt {
     return rmContext.getScheduler().getSchedulerNode(id) instanceof YarnNode node
         ? node.core
         : null;
-  }
-
-  /** Makes YARN's container for one that the core has placed. */
-  RMContainerImpl newContainer(
-      YarnNode node, SchedulerRequestKey key, Container placed, String askedLabel) {
-    ContainerId id = ContainerId.newContainerId(getApplicationAttemptId(), getNewContainerId());
-    var record =
-        org.apache.hadoop.yarn.api.records.Container.newInstance(
-            id,
-            node.getNodeID(),
-            node.getHttpAddress(),
-            Amounts.toResource(placed.size()),
-            key.getPriority(),
-            null);
-    record.setAllocationRequestId(key.getAllocationRequestId());
-    RMContainerImpl container =
-        new RMContainerImpl(
-            record,
-            key,
-            getApplicationAttemptId(),
-            node.getNodeID(),
-            getUser(),
-            rmContext,
-            placed.startedAt(),
-            askedLabel);
-    container.setQueueName(queue.getQueueName());
-    return container;
   }
 
   /** Starts a new container. Unless {@code asked} is null, it meets an ask at that level. */
@@ -366,6 +341,9 @@ final class YarnAttempt extends SchedulerApplicationAttempt {
 
   /** Names the queue without its parents, as stock's lines do. */
   private void audit(String operation, RMContainer container, String label) {
+    if (!AUDIT_LOG.isInfoEnabled()) {
+      return;
+    }
     String path = queue.getQueueName();
     RMAuditLogger.logSuccess(
         getUser(),
