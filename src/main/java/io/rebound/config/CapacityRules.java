@@ -117,13 +117,19 @@ final class CapacityRules {
     Set<String> named = new TreeSet<>(keys.get(Key.ACCESSIBLE_LABELS).list());
     named.add(Objects.requireNonNullElse(leaf.settings().defaultLabelExpression(), ""));
     named.remove(QueueSpec.ANY_LABEL);
-    named.removeAll(leaf.settings().configuredLabels());
     named.retainAll(Objects.requireNonNullElse(globals.facts().labels(), Set.copyOf(named)));
     for (String label : named) {
-      keys.get(Key.LABEL_CAPACITY, label)
-          .warn(
-              "%s has the label %s but no capacity there, so its asks for it wait for ever unless the label is shared. Set this key; 0 lets it borrow."
-                  .formatted(leaf.path(), label));
+      for (ReadQueue queue = leaf;
+          queue.settings().parent() != null;
+          queue = settings.read(queue.settings().parent())) {
+        if (!queue.settings().configuredLabels().contains(label)) {
+          reader(queue, label)
+              .guaranteeSetting()
+              .warn(
+                  "%s has the label %s, but without this key its asks for it wait for ever unless the label is shared. Set it; 0 lets it borrow."
+                      .formatted(leaf.path(), label));
+        }
+      }
     }
   }
 

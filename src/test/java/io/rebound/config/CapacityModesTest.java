@@ -123,7 +123,12 @@ public class CapacityModesTest {
     draft.set("root.a.accessible-node-labels.gpu.capacity", 100).isClean();
     draft
         .set("root.b.accessible-node-labels", "gpu")
-        .warns("root.b has the label gpu but no capacity");
+        .warns("root.b.accessible-node-labels.gpu.capacity", "root.b has the label gpu");
+    draft
+        .queue("root.b.x", 100)
+        .set("root.b.x.default-node-label-expression", "gpu")
+        .set("root.b.x.accessible-node-labels.gpu.capacity", 0);
+    draft.warns("root.b.accessible-node-labels.gpu.capacity", "root.b.x has the label gpu");
     draft.set("root.a.accessible-node-labels", " ").warns("root.a cannot use this guarantee");
   }
 }
