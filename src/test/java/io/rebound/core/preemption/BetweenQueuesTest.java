@@ -292,6 +292,20 @@ public class BetweenQueuesTest {
     assertEquals(List.of(), givers(scene, asker));
   }
 
+  @Test
+  public void onceStartedPreemptionGoesOnInsideTheTolerance() {
+    Scene scene = halves();
+    Job first = scene.running("ana", "root.a", 56);
+    Job second = scene.running("bo", "root.b", 44).wants(1);
+    scene.run(6);
+    assertEquals(55, first.held());
+    assertEquals(List.of(), givers(scene, second.wants(10)));
+    scene.step();
+    assertEquals(List.of("root", "root.a"), givers(scene, second));
+    scene.run();
+    assertEquals(List.of(50, 50), slotsOf(first, second));
+  }
+
   private static List<String> givers(Scene scene, Job job) {
     Cluster cluster = scene.cluster;
     return cluster.queues().stream()

@@ -5,6 +5,7 @@ import static io.rebound.core.Queues.root;
 import static io.rebound.core.Story.slotsOf;
 import static org.junit.Assert.assertEquals;
 
+import io.rebound.core.Container;
 import io.rebound.core.Queues;
 import io.rebound.core.Story.Job;
 import io.rebound.core.spec.OrderingPolicy;
@@ -142,5 +143,51 @@ public class InsideAQueueTest {
     scene.running("ana", "root.q", 100);
     urgent(scene, "ana").wants(10);
     scene.assertLeavesAllAlone();
+  }
+
+  @Test
+  public void theReservationOfAUserAboveTheirShareGivesWayBeforeAnyContainerDies() {
+    Scene scene =
+        new Scene(
+            root(queue("a", 100).minimumUserLimitPercent(25)), Keys.defaults().insideQueues());
+    scene.story.nodes(1, 8);
+    scene.running("ana", "root.a", 7).wants(1, 4);
+    scene.story.submit("ana", "root.a").wants(1);
+    scene.story.settle();
+    Job second = scene.story.submit("bo", "root.a").wants(1);
+    scene.story.settle();
+    assertEquals(0, second.held());
+    scene.assertLeavesAllAlone();
+    assertEquals(1, second.held());
+  }
+
+  @Test
+  public void theOneTaskThatAUserMayRunAboveTheirCapGoesToTheirUrgentApplication() {
+    Scene scene =
+        new Scene(root(queue("a", 100).userLimitFactor(0.25)), Keys.defaults().insideQueues());
+    scene.story.nodes(1, 4);
+    Job slow = scene.story.submit("ana", "root.a");
+    scene.master(slow, "n1", 1);
+    Container task = scene.task(slow, "n1", 1);
+    Job urgent = scene.story.submit("ana", "root.a").wants(2);
+    scene.cluster.setPriority(urgent.application, 5);
+    scene.run(6);
+    assertEquals(List.of(task), scene.killed);
+    assertEquals(1, urgent.held());
+  }
+
+  @Test
+  public void anEqualIsSparedThoughAThirdApplicationOutranksBoth() {
+    Scene scene = new Scene(root(queue("a", 100)), Keys.defaults().insideQueues());
+    scene.story.nodes(1, 4);
+    Job low = scene.running("ana", "root.a", 1);
+    Job equal = scene.running("ana", "root.a", 3);
+    Job asker = scene.story.submit("ana", "root.a").wants(4);
+    Job highest = scene.story.submit("ana", "root.a").wantsHost("gone", 1, false);
+    scene.cluster.setPriority(equal.application, 3);
+    scene.cluster.setPriority(asker.application, 3);
+    scene.cluster.setPriority(highest.application, 5);
+    scene.run();
+    assertEquals(List.of(0, 3, 1), slotsOf(low, equal, asker));
   }
 }

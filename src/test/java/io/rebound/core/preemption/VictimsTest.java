@@ -129,4 +129,60 @@ public class VictimsTest {
     scene.cluster.resizeNode(scene.story.node("n1"), slots(4));
     assertEquals(3, killedFor(1, 1).size());
   }
+
+  @Test
+  public void aTaskBesideItsMasterIsNotSparedWhenTheMasterMustGo() {
+    scene.story.nodes(1, 4);
+    Container master = scene.master(holder, "n1", 3);
+    Container task = scene.task(holder, "n1", 1);
+    assertEquals(List.of(task, master), killedFor(1, 3));
+  }
+
+  @Test
+  public void ofThoseStartedTogetherTheLaterApplicationsGoFirst() {
+    scene.story.nodes(1, 3);
+    holder.wants(2);
+    other.wants(1);
+    scene.story.settle();
+    assertEquals(List.copyOf(other.application.containers()), killedFor(1, 1));
+  }
+
+  @Test
+  public void aNodeIsJudgedByTheOldestContainerThatItWouldLose() {
+    scene.story.nodes(2, 2);
+    List.of("n1", "n2", "n2", "n1").forEach(host -> scene.task(holder, host, 1));
+    killedFor(1, 2);
+    assertEquals(List.of("n2", "n2"), scene.hostsOfTheKilled());
+  }
+
+  @Test
+  public void theBestOfSixteenNodesIsFound() {
+    halfEmptyNodeOlderThan(15);
+    assertEquals(1, killedFor(1, 2).size());
+  }
+
+  @Test
+  public void aSeventeenthNodeIsNotLookedAt() {
+    halfEmptyNodeOlderThan(16);
+    assertEquals(2, killedFor(1, 2).size());
+  }
+
+  @Test
+  public void nodesThatWouldCostAMasterDoNotEndTheSearch() {
+    scene.story.nodes(21, 2);
+    Container oldest = scene.task(holder, "n1", 2);
+    for (int node = 2; node <= 21; node++) {
+      Job job = scene.story.submit("ana", "root.a");
+      scene.master(job, "n" + node, 1);
+      scene.task(job, "n" + node, 1);
+    }
+    assertEquals(List.of(oldest), killedFor(1, 2));
+  }
+
+  private void halfEmptyNodeOlderThan(int fullNodes) {
+    scene.story.nodes(1 + fullNodes, 2);
+    for (int slot = 1; slot < 2 + 2 * fullNodes; slot++) {
+      scene.task(holder, "n" + (1 + slot / 2), 1);
+    }
+  }
 }

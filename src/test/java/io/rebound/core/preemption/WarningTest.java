@@ -25,12 +25,12 @@ public class WarningTest {
   @Test
   public void theWarnedDieFifteenSecondsLaterAndNoSooner() {
     asker.wants(3);
-    List<Container> warned = scene.step().warned();
+    List<Container> warned = scene.round().warned();
     assertEquals(3, warned.size());
     for (int seconds = 3; seconds < 15; seconds += 3) {
-      assertEquals(new Verdict(warned, List.of(), List.of()), scene.step());
+      assertEquals(new Verdict(warned, List.of(), List.of()), scene.round());
     }
-    assertEquals(new Verdict(List.of(), warned, List.of()), scene.step());
+    assertEquals(new Verdict(List.of(), warned, List.of()), scene.round());
   }
 
   @Test
