@@ -74,6 +74,12 @@
       <version>5.2.0</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-minikdc</artifactId>
+      <version>${hadoop.version}</version>
+      <scope>test</scope>
+    </dependency>
     <!-- MockRM asserts with this API. Its engine must stay off the classpath. -->
     <dependency>
       <groupId>org.junit.jupiter</groupId>
