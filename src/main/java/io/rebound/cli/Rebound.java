@@ -1,9 +1,11 @@
 package io.rebound.cli;
 
 import io.rebound.text.Text;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
-import java.util.Objects;
+import java.util.Properties;
 import org.apache.log4j.Level;
 import org.apache.log4j.LogManager;
 import picocli.CommandLine;
@@ -85,12 +87,20 @@ public final class Rebound {
     return e instanceof Failure failure ? failure.exitCode() : ExitCode.SOFTWARE;
   }
 
-  /** The version in the jar's manifest. */
+  /** Not read from the manifest, which "yarn jar" hides by unpacking the jar. */
   static final class Version implements IVersionProvider {
+    private static final String FILE =
+        "/META-INF/maven/io.rebound/rebound-scheduler/pom.properties";
+
     @Override
-    public String[] getVersion() {
-      String version = Rebound.class.getPackage().getImplementationVersion();
-      return new String[] {"rebound " + Objects.requireNonNullElse(version, "(not packaged)")};
+    public String[] getVersion() throws IOException {
+      Properties built = new Properties();
+      try (InputStream file = Rebound.class.getResourceAsStream(FILE)) {
+        if (file != null) {
+          built.load(file);
+        }
+      }
+      return new String[] {"rebound " + built.getProperty("version", "(not packaged)")};
     }
   }
 }
