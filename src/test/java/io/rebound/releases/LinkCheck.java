@@ -53,11 +53,17 @@ final class LinkCheck {
     for (Path entry : classPath) {
       urls.add(entry.toUri().toURL());
     }
+    Thread thread = Thread.currentThread();
+    ClassLoader before = thread.getContextClassLoader();
     try (URLClassLoader loader =
         new URLClassLoader(urls.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
+      // Hadoop's static initialisers load the classes that its configuration names through this.
+      thread.setContextClassLoader(loader);
       LinkCheck check = new LinkCheck(loader);
       classNames.forEach(name -> check.attempt(name, () -> check.link(name)));
       return List.copyOf(check.faults);
+    } finally {
+      thread.setContextClassLoader(before);
     }
   }
 

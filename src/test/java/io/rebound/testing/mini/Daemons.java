@@ -1,12 +1,17 @@
 package io.rebound.testing.mini;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.rebound.testing.QueueFile;
 import java.io.File;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,7 +28,7 @@ import org.apache.hadoop.yarn.conf.YarnConfiguration;
 /**
  * ResourceManagers and NodeManagers in JVMs of their own, on loopback, started as Hadoop's scripts
  * start them: a configuration directory, then the jars. Unlike those of a MiniYARNCluster they
- * share no static state, and may be of any release.
+ * share no static state, and may be of any release. Closing fails if Rebound logged an error.
  */
 public final class Daemons implements AutoCloseable {
   private static final String RESOURCE_MANAGER =
@@ -36,7 +41,7 @@ public final class Daemons implements AutoCloseable {
       log4j.appender.console=org.apache.log4j.ConsoleAppender
       log4j.appender.console.target=System.err
       log4j.appender.console.layout=org.apache.log4j.PatternLayout
-      log4j.appender.console.layout.ConversionPattern=%d{ABSOLUTE} %p %c{1}: %m%n
+      log4j.appender.console.layout.ConversionPattern=%d{ABSOLUTE} %p %c: %m%n
       """;
 
   private final Path home;
@@ -46,7 +51,8 @@ public final class Daemons implements AutoCloseable {
   private final Map<String, String> site;
   private final QueueFile queues = new QueueFile();
   private final Map<String, Program> running = new LinkedHashMap<>();
-  private int started;
+  private final HttpClient web = HttpClient.newHttpClient();
+  private final List<Path> logFiles = new ArrayList<>();
 
   /** With several ids the ResourceManagers are an HA set, and each starts as a standby. */
   public Daemons(
@@ -125,6 +131,12 @@ public final class Daemons implements AutoCloseable {
         });
   }
 
+  /** Waits until a daemon has stopped by itself. */
+  public void awaitExit(String name) throws Exception {
+    Wait.until(name + " has stopped", () -> !running.get(name).isAlive());
+    kill(name);
+  }
+
   /** Kills a daemon if it runs, with no time to tidy up. */
   public void kill(String name) {
     Program daemon = running.remove(name);
@@ -133,8 +145,23 @@ public final class Daemons implements AutoCloseable {
     }
   }
 
-  public URI webAddress(String id) {
-    return URI.create("http://" + site.get(keyFor(id, YarnConfiguration.RM_WEBAPP_ADDRESS)));
+  /** What a ResourceManager's web server answers, whatever the status. */
+  public String read(String id, String path) throws Exception {
+    String address = site.get(keyFor(id, YarnConfiguration.RM_WEBAPP_ADDRESS));
+    HttpRequest request = HttpRequest.newBuilder(URI.create("http://" + address + path)).build();
+    return web.send(request, BodyHandlers.ofString()).body();
+  }
+
+  /** Waits until Rebound's ledger agrees with YARN's own containers and metrics. */
+  public void awaitSoundBooks(String id) throws Exception {
+    await(
+        "the ledger's differences",
+        "[]",
+        () ->
+            new ObjectMapper()
+                .readTree(read(id, "/ws/v1/rebound/health"))
+                .path("differences")
+                .toString());
   }
 
   /** A client's HADOOP_CONF_DIR. */
@@ -151,10 +178,24 @@ public final class Daemons implements AutoCloseable {
   @Override
   public void close() {
     List.copyOf(running.keySet()).forEach(this::kill);
+    logFiles.forEach(Daemons::requireNoErrorFromRebound);
+  }
+
+  private static void requireNoErrorFromRebound(Path log) {
+    try {
+      for (String line : Files.readAllLines(log)) {
+        if (line.contains(" ERROR io.rebound.")) {
+          throw new AssertionError(log + ": " + line);
+        }
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private Path start(String name, ProcessBuilder command) throws IOException {
-    Path log = logs.resolve("%d-%s.log".formatted(++started, name));
+    Path log = logs.resolve("%d-%s.log".formatted(logFiles.size() + 1, name));
+    logFiles.add(log);
     running.put(name, new Program(command, log));
     return log;
   }

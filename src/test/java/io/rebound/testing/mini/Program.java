@@ -47,6 +47,10 @@ public final class Program implements AutoCloseable {
     }
   }
 
+  public boolean isAlive() {
+    return process.isAlive();
+  }
+
   /** Fails with the end of the log if the process is gone. */
   public void requireAlive() throws IOException {
     if (!process.isAlive()) {
