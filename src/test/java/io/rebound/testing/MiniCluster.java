@@ -2,6 +2,7 @@ package io.rebound.testing;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rebound.snapshot.ClusterSource;
 import io.rebound.testing.mini.Client;
 import io.rebound.testing.mini.Site;
 import io.rebound.testing.mini.SleepingJob;
@@ -12,14 +13,17 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.service.ServiceOperations;
 import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.apache.hadoop.yarn.api.records.NodeId;
+import org.apache.hadoop.yarn.api.records.NodeLabel;
 import org.apache.hadoop.yarn.api.records.ResourceOption;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.security.YarnAuthorizationProvider;
 import org.apache.hadoop.yarn.server.MiniYARNCluster;
 import org.apache.hadoop.yarn.server.api.protocolrecords.RefreshQueuesRequest;
 import org.apache.hadoop.yarn.server.api.protocolrecords.UpdateNodeResourceRequest;
@@ -27,6 +31,7 @@ import org.apache.hadoop.yarn.server.nodemanager.containermanager.container.Cont
 import org.apache.hadoop.yarn.server.resourcemanager.AdminService;
 import org.apache.hadoop.yarn.server.resourcemanager.ClusterMetrics;
 import org.apache.hadoop.yarn.server.resourcemanager.ResourceManager;
+import org.apache.hadoop.yarn.server.resourcemanager.nodelabels.RMNodeLabelsManager;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.ResourceScheduler;
 import org.apache.hadoop.yarn.webapp.util.WebAppUtils;
@@ -88,6 +93,12 @@ public final class MiniCluster implements AutoCloseable {
     return site(YarnConfiguration.RM_SCHEDULER, className);
   }
 
+  /** Turns node labels on, and keeps them in the cluster's directory. */
+  public MiniCluster withLabels() {
+    return site(YarnConfiguration.NODE_LABELS_ENABLED, true)
+        .site(YarnConfiguration.FS_NODE_LABELS_STORE_ROOT_DIR, directory.resolve("labels").toUri());
+  }
+
   /** Returns when the scheduler has all the nodes. */
   public MiniCluster start(int nodes, int slotsEach) throws Exception {
     this.nodes = nodes;
@@ -126,16 +137,26 @@ public final class MiniCluster implements AutoCloseable {
         "slots", nodes * slots, () -> MockCluster.inSlots(scheduler().getClusterResource()));
   }
 
-  /** Finishes the sleeping jobs, and waits until the nodes are empty. */
+  /** Adds an exclusive label to the cluster, and gives it to the node with this index. */
+  public void labelNode(int index, String label) throws IOException {
+    RMNodeLabelsManager labels = rm().getRMContext().getNodeLabelManager();
+    NodeId node = started().getNodeManager(index).getNMContext().getNodeId();
+    labels.addToCluserNodeLabels(List.of(NodeLabel.newInstance(label)));
+    labels.replaceLabelsOnNode(Map.of(node, Set.of(label)));
+  }
+
+  /** Finishes the sleeping jobs, and waits until the nodes are empty and the books agree. */
   public void finishJobs() throws Exception {
     client().finishJobs();
-    Wait.untilEquals(
-        "containers on the nodes",
-        0,
-        () ->
-            rm().getRMContext().getRMNodes().keySet().stream()
-                .mapToInt(node -> scheduler().getNodeReport(node).getNumContainers())
-                .sum());
+    Wait.untilEquals("containers on the nodes", 0, this::slotsTaken);
+    awaitAgreement();
+  }
+
+  /** Waits until Rebound's ledger agrees with YARN's own containers and metrics. */
+  public void awaitAgreement() throws Exception {
+    if (scheduler() instanceof ClusterSource rebound) {
+      Wait.untilEquals("the ledger's differences", List.of(), rebound::differencesFromYarn);
+    }
   }
 
   public Client client() {
@@ -151,6 +172,13 @@ public final class MiniCluster implements AutoCloseable {
             .map(ContainerId::getApplicationAttemptId)
             .filter(attempt -> attempt.getApplicationId().equals(job.id()))
             .count();
+  }
+
+  /** The containers that take room on the scheduler's nodes, those still stopping included. */
+  public int slotsTaken() {
+    return rm().getRMContext().getRMNodes().keySet().stream()
+        .mapToInt(node -> scheduler().getNodeReport(node).getNumContainers())
+        .sum();
   }
 
   /** What a client of this cluster needs. */
@@ -213,6 +241,7 @@ public final class MiniCluster implements AutoCloseable {
   private static void forgetOtherClusters() {
     QueueMetrics.clearQueueMetrics();
     ClusterMetrics.destroy();
+    YarnAuthorizationProvider.destroy();
     Racks.forgetTopology();
   }
 

@@ -180,7 +180,10 @@ public final class SleepingJob implements AutoCloseable {
         throw e;
       }
     } catch (IOException | InterruptedException e) {
-      throw new IllegalStateException(id + " could not send a heartbeat", e);
+      // Closing interrupts a heartbeat that is under way.
+      if (!timer.isShutdown()) {
+        throw new IllegalStateException(id + " could not send a heartbeat", e);
+      }
     }
   }
 
