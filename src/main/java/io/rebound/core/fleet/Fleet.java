@@ -5,7 +5,6 @@ import io.rebound.core.Node;
 import io.rebound.core.Partition;
 import io.rebound.core.machine.Hardware;
 import io.rebound.core.machine.Machine;
-import io.rebound.core.machine.Speed;
 import io.rebound.core.spec.NodeSpec;
 import io.rebound.core.usage.Meter;
 import java.util.Map;
@@ -73,11 +72,7 @@ public final class Fleet {
   }
 
   private void rate(Node node) {
-    Speed speed = node.machine().rate(spec.speeds(), node.partition().label());
-    if (!speed.equals(node.machine().speed())) {
-      node.containers().forEach(meter::settle);
-      node.machine().setSpeed(speed);
-    }
+    meter.setSpeed(node, node.machine().rate(spec.speeds(), node.partition().label()));
   }
 
   /** Holding nodes back is of use only while the partition has another that can take the work. */

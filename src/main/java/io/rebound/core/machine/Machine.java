@@ -85,7 +85,7 @@ public final class Machine {
     return Speed.of(speeds, hardware.host(), attributes, label);
   }
 
-  /** Time that was used at the old speed must have been booked. */
+  /** For the meter, which first books the time that was used at the old speed. */
   public void setSpeed(Speed newSpeed) {
     speed = newSpeed;
   }

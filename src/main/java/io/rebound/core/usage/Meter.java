@@ -4,8 +4,10 @@ import io.rebound.core.Application;
 import io.rebound.core.Cluster;
 import io.rebound.core.Container;
 import io.rebound.core.LeafQueue;
+import io.rebound.core.Node;
 import io.rebound.core.Observer;
 import io.rebound.core.Queue;
+import io.rebound.core.machine.Speed;
 import io.rebound.core.spec.TimeLimits;
 import io.rebound.core.usage.Overrun.Excess;
 import java.time.InstantSource;
@@ -18,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Charges the time for which containers are held. A container is booked once, when it ends, and
@@ -45,6 +48,8 @@ public final class Meter implements Observer {
     /** Where the recent time was spent. */
     LeafQueue leaf;
 
+    @Nullable Look look;
+
     Account(Tab user, LeafQueue leaf) {
       this.user = user;
       this.leaf = leaf;
@@ -61,6 +66,9 @@ public final class Meter implements Observer {
 
   /** When the clock was last read. A container that is placed later cannot be older. */
   private long lastLookMs;
+
+  /** No node has had a higher factor. */
+  private double highestFactor = 1;
 
   public Meter(InstantSource clock) {
     this.clock = clock;
@@ -87,12 +95,12 @@ public final class Meter implements Observer {
     }
   }
 
-  /** Books a running container's time so far, because what it is charged at is about to change. */
-  public void settle(Container container) {
-    if (container.state() == Container.State.RUNNING) {
-      long now = now();
-      book(container, now);
-      marks.put(container, markAt(container, now));
+  /** Gives the node another speed from now on. */
+  public void setSpeed(Node node, Speed speed) {
+    if (!speed.equals(node.machine().speed())) {
+      node.containers().forEach(this::settle);
+      node.machine().setSpeed(speed);
+      highestFactor = Math.max(highestFactor, Math.max(speed.cpuFactor(), speed.wallFactor()));
     }
   }
 
@@ -144,29 +152,49 @@ public final class Meter implements Observer {
    */
   public List<Overrun> overruns(Application application, TimeLimits limits) {
     long now = now();
-    long vcoreLimit = limits.applicationVcoreSeconds();
-    if (vcoreLimit > 0) {
-      Account account = account(application);
-      Usage usage = unbooked(application, now).add(account.own).add(account.recent).usage();
-      double scaled = usage.scaled().vcoreSeconds();
-      if (scaled > vcoreLimit) {
-        Excess excess = new Excess(vcoreLimit, usage.measured().vcoreSeconds(), scaled);
-        return List.of(new Overrun.VcoreTime(application, excess));
-      }
+    Account account = account(application);
+    Tab booked = new Tab().add(account.own).add(account.recent);
+    if (account.look != null
+        && account.look.rulesOut(
+            limits, now, highestFactor, booked.scaledVcoreSeconds(), application.used().vcores())) {
+      return List.of();
     }
     List<Overrun> overruns = new ArrayList<>();
+    Tab running = new Tab();
     long wallLimit = limits.containerWallSeconds();
-    if (wallLimit > 0) {
-      for (Container container : application.containers()) {
+    double longest = 0;
+    for (Container container : application.containers()) {
+      addUnbooked(container, now, running);
+      if (!container.isMaster()) {
         Mark mark = markAt(container, now);
         double scaled = Tab.inSeconds(mark.scaledWallMs);
-        if (scaled > wallLimit && !container.isMaster()) {
-          Excess excess = new Excess(wallLimit, Tab.inSeconds(mark.wallMs), scaled);
-          overruns.add(new Overrun.WallTime(container, excess));
+        longest = Math.max(longest, scaled);
+        if (wallLimit > 0 && scaled > wallLimit) {
+          overruns.add(
+              new Overrun.WallTime(
+                  container, new Excess(wallLimit, Tab.inSeconds(mark.wallMs), scaled)));
         }
       }
     }
-    return overruns;
+    account.look = new Look(now, running.scaledVcoreSeconds(), longest);
+    Usage usage = booked.add(running).usage();
+    Excess vcores =
+        new Excess(
+            limits.applicationVcoreSeconds(),
+            usage.measured().vcoreSeconds(),
+            usage.scaled().vcoreSeconds());
+    return vcores.limit() > 0 && vcores.scaled() > vcores.limit()
+        ? List.of(new Overrun.VcoreTime(application, vcores))
+        : overruns;
+  }
+
+  /** Books a running container's time so far, because what it is charged at is about to change. */
+  private void settle(Container container) {
+    if (container.state() == Container.State.RUNNING) {
+      long now = now();
+      book(container, now);
+      marks.put(container, markAt(container, now));
+    }
   }
 
   private void book(Container container, long now) {

@@ -33,6 +33,10 @@ final class Tab {
     return this;
   }
 
+  double scaledVcoreSeconds() {
+    return inSeconds(scaledVcoreMs);
+  }
+
   Usage usage() {
     return new Usage(
         inSeconds(containerMs, vcoreMs, memoryMbMs),

@@ -13,6 +13,7 @@ import io.rebound.core.Container;
 import io.rebound.core.Node;
 import io.rebound.core.Story;
 import io.rebound.core.fleet.Site;
+import io.rebound.core.machine.Speed;
 import io.rebound.core.spec.NodeSpec.Rating;
 import io.rebound.core.spec.TimeLimits;
 import io.rebound.core.usage.Overrun.Excess;
@@ -20,8 +21,10 @@ import io.rebound.core.usage.Overrun.VcoreTime;
 import io.rebound.core.usage.Overrun.WallTime;
 import io.rebound.core.usage.Usage.Time;
 import java.lang.ref.WeakReference;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.TreeMap;
 import org.junit.Test;
 
@@ -223,13 +226,14 @@ public class MeterTest {
   public void littleIsLeftOfAHundredThousandApplicationsAndTheirUsers() {
     site.start(job, slow, 1);
     end(submit("ana", "root.b"));
+    List.of(submit("bo", "root.b"), submit("bo", "root.b")).forEach(this::end);
     WeakReference<Application> early = null;
     for (int i = 0; i < 100_000; i++) {
       Application passing = submit("user" + i, "root.b");
       early = early == null ? new WeakReference<>(passing) : early;
       Container container = site.start(passing, fast, 1);
       site.passSeconds(1);
-      site.meter.settle(container);
+      cluster.move(passing, site.story.leaf("root.a.a2"));
       cluster.vacate(container);
       end(passing);
     }
@@ -239,6 +243,7 @@ public class MeterTest {
     assertEquals(1 + 10_000, statement.byUser().size());
     assertTrue(statement.byUser().containsKey("user90000"));
     assertFalse(statement.byUser().containsKey("user89999"));
+    assertFalse(statement.byUser().containsKey("bo"));
     assertEquals(seconds(100_000, 50_000), statement.byUser().get("ana"));
     assertEquals(seconds(100_000, 150_000), statement.byQueue().get("root.b"));
     System.gc();
@@ -258,5 +263,54 @@ public class MeterTest {
     site.passSeconds(100);
     statement();
     assertEquals(Map.of("ana", seconds(300, 350)), statement().byUser());
+  }
+
+  @Test
+  public void overrunsAreThoseOfASecondBySecondCountWhateverHappensBetweenLooks() {
+    Random random = new Random(1);
+    int found = 0;
+    for (int story = 0; story < 100; story++) {
+      Application application = submit("bo", "root.b");
+      Map<Container, Double> wall = new HashMap<>();
+      double vcoreSeconds = 0;
+      for (int step = 0; step < 60; step++) {
+        stir(application, random);
+        int seconds = random.nextInt(4);
+        site.passSeconds(seconds);
+        for (Container container : application.containers()) {
+          Speed speed = container.node().machine().speed();
+          wall.merge(container, seconds * speed.wallFactor(), Double::sum);
+          vcoreSeconds += seconds * speed.cpuFactor() * container.size().vcores();
+        }
+        TimeLimits limits = new TimeLimits(story % 2 == 0 ? 60 : 0, story % 3 == 0 ? 0 : 400);
+        long expected =
+            application.containers().stream()
+                .filter(each -> limits.containerWallSeconds() > 0 && wall.get(each) > 60)
+                .count();
+        expected = limits.applicationVcoreSeconds() > 0 && vcoreSeconds > 400 ? 1 : expected;
+        assertEquals(
+            "story " + story + ", step " + step,
+            expected,
+            site.meter.overruns(application, limits).size());
+        found += expected > 0 ? 1 : 0;
+      }
+      end(application);
+    }
+    assertTrue(found + " of 6000 looks found something", found > 600 && found < 5400);
+  }
+
+  private void stir(Application application, Random random) {
+    List<Container> running = application.containers();
+    Node node = random.nextBoolean() ? fast : slow;
+    int choice = running.isEmpty() ? 0 : random.nextInt(12);
+    switch (choice) {
+      case 0, 1 -> site.start(application, node, 1 + random.nextInt(3));
+      case 2 -> cluster.vacate(running.get(random.nextInt(running.size())));
+      case 3 -> cluster.resize(running.get(0), Story.slots(1 + random.nextInt(8)));
+      case 4 ->
+          site.rate(
+              node, new Rating(null, 0.5 * (1 + random.nextInt(6)), 0.5 * (1 + random.nextInt(6))));
+      default -> {}
+    }
   }
 }
