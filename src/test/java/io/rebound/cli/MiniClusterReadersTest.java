@@ -4,11 +4,16 @@ import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertFalse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.rebound.snapshot.ClusterSource;
+import io.rebound.snapshot.Health;
 import io.rebound.testing.MiniCluster;
 import io.rebound.testing.mini.SleepingJob;
 import io.rebound.testing.mini.Wait;
 import io.rebound.web.Answer;
 import java.io.IOException;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.FutureTask;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationSubmissionContext;
 import org.apache.hadoop.yarn.api.records.ContainerLaunchContext;
@@ -77,7 +82,7 @@ public class MiniClusterReadersTest {
     String id = capped.id().toString();
 
     rebound("bo", "why", id).exits(1).says("There is no " + id + " that you may view");
-    assertEquals(0, read("bo", "apps").json().path("total").asInt());
+    assertFalse(read("bo", "apps").json().toString().contains(id));
     assertFalse(read("bo", "queues").body().contains(id));
     assertEquals(200, read("boss", "apps/" + id + "/why").status());
   }
@@ -88,6 +93,30 @@ public class MiniClusterReadersTest {
         new String[] {"/ws/v1/rebound/queues", "/ws/v1/cluster/scheduler", "/cluster/scheduler"}) {
       assertEquals(path, 401, Answer.get(cluster.webAddress(), path).status());
     }
+  }
+
+  @Test
+  public void healthRaisesNoFalseAlarmWhileJobsComeAndGo() throws Exception {
+    FutureTask<Void> churn =
+        new FutureTask<>(
+            () -> {
+              for (int round = 0; round < 2; round++) {
+                SleepingJob job = cluster.client().submit("bo", "adhoc").ask(6);
+                Wait.untilEquals("bo's containers", 4, job::held);
+                job.free(2);
+                Wait.untilEquals("bo's containers", 4, job::held);
+                job.finish();
+              }
+              return null;
+            });
+    new Thread(churn).start();
+    Set<String> differences = new TreeSet<>();
+    while (!churn.isDone()) {
+      differences.addAll(Health.check((ClusterSource) cluster.scheduler()).differences());
+      Thread.sleep(1);
+    }
+    churn.get();
+    assertEquals(Set.of(), differences);
   }
 
   @Test
@@ -104,8 +133,10 @@ public class MiniClusterReadersTest {
       JsonNode why =
           rebound("boss", "why", id.toString(), "--json").lacks("\u001b").lacks("\u009b").json();
       assertEquals(HOSTILE, why.path("name").asText());
-      assertEquals(
-          HOSTILE, read("boss", "apps?queue=adhoc").json().at("/applications/0/name").asText());
+      Wait.untilEquals(
+          "the name in the list",
+          HOSTILE,
+          () -> read("boss", "apps?search=script").json().at("/applications/0/name").asText());
     } finally {
       yarn.killApplication(id);
     }

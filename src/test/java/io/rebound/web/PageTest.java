@@ -57,6 +57,11 @@ public class PageTest {
     BROWSER.open(CLUSTER.webAddress(), place);
   }
 
+  /** Pauses and resumes. */
+  private static void refreshNow() {
+    BROWSER.find("header button").sendKeys(Keys.ENTER, Keys.ENTER);
+  }
+
   private static String row(String queue) {
     return "tr[data-key='" + queue + "'] ";
   }
@@ -205,6 +210,21 @@ public class PageTest {
     }
     assertEquals(link, BROWSER.focused());
     assertEquals(top, BROWSER.driver().executeScript("return scrollY"));
+  }
+
+  @Test
+  public void whileNothingAnswersTheLastFiguresStayUnderTheReason() {
+    open("");
+    BROWSER.find(QUEUES);
+    BROWSER.driver().executeScript("window.online = fetch; fetch = () => Promise.reject()");
+    refreshNow();
+    assertTrue(
+        BROWSER.find(".problem").getText().startsWith("The ResourceManager does not answer"));
+    BROWSER.awaitTexts(".stale " + QUEUES, "root", "etl", "adhoc", "teams");
+
+    BROWSER.driver().executeScript("fetch = window.online");
+    refreshNow();
+    BROWSER.awaitTexts(":is(.problem, .stale)");
   }
 
   @Test

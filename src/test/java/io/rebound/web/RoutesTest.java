@@ -166,7 +166,7 @@ public class RoutesTest {
     assertEquals(404, as("bo", why(killed)).status());
     assertEquals(1, as("bo", "apps").json().path("total").asInt());
     assertEquals(0, as("bo", "apps?search=script").json().path("total").asInt());
-    for (String route : List.of("apps", "queues", "health", why(content))) {
+    for (String route : List.of("apps", "queues", "nodes", "usage", "health", why(content))) {
       assertFalse(route, as("bo", route).body().contains(capped.id().toString()));
     }
   }
@@ -256,6 +256,9 @@ public class RoutesTest {
             "apps?offset=%s",
             "apps?limit=%s",
             "apps?queue=%s",
+            "usage?application=%s",
+            "usage?user=%s",
+            "nodes?%s",
             "health?%s");
     Random random = new Random(1);
     Set<Integer> statuses = new TreeSet<>();
