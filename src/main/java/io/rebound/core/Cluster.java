@@ -379,6 +379,7 @@ public final class Cluster {
             container.size = size;
             container.node().occupy(container);
           });
+      endUselessReservations(container.node());
     }
   }
 

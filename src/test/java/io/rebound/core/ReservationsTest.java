@@ -161,6 +161,16 @@ public class ReservationsTest {
   }
 
   @Test
+  public void masterThatGrowsIntoTheReservedRoomEndsTheReservation() {
+    Story story = new Story(root(queue("q", 100))).nodes(1, 8);
+    Job holder = story.submitWithMaster("ana", "root.q", 4).wants(1);
+    story.settle();
+    reserving(story);
+    story.cluster.resize(holder.application.containers().get(0), slots(5));
+    assertEquals(0, reservedNodes(story));
+  }
+
+  @Test
   public void nodeThatShrinksOrClosesLosesItsReservation() {
     Story shrunk = holdingFiveOfEight(1);
     reserving(shrunk);

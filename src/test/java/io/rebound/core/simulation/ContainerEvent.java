@@ -41,10 +41,8 @@ sealed interface ContainerEvent extends Event {
   record Resize(String application, int index, Amount size) implements ContainerEvent {
     @Override
     public void happenTo(Task task, Simulation simulation) {
-      if (!task.master) {
-        simulation.cluster.resize(task.twin(), size);
-        task.size = task.ending ? task.size : size;
-      }
+      simulation.cluster.resize(task.twin(), size);
+      task.size = task.ending ? task.size : size;
     }
 
     @Override
