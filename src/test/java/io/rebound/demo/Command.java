@@ -1,0 +1,31 @@
+package io.rebound.demo;
+
+import io.rebound.cli.Rebound;
+import io.rebound.testing.MiniCluster;
+import io.rebound.yarn.ReboundScheduler;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.stream.Stream;
+
+/** The rebound command, called on the demo's cluster through its web port. */
+final class Command {
+  private Command() {}
+
+  static void show(MiniCluster cluster, Screen screen, String... arguments) {
+    String call = "rebound " + String.join(" ", arguments);
+    if (!(cluster.scheduler() instanceof ReboundScheduler)) {
+      screen.say("%n    %s", screen.faint("(Stock has no \"rebound " + arguments[0] + "\".)"));
+      return;
+    }
+    StringWriter printed = new StringWriter();
+    PrintWriter out = new PrintWriter(printed);
+    String[] all =
+        Stream.concat(Stream.of(arguments), Stream.of("--rm=" + cluster.webAddress()))
+            .toArray(String[]::new);
+    if (Rebound.run(out, out, all) != 0) {
+      throw new IllegalStateException(call + " printed " + printed);
+    }
+    screen.say("%n    %s", screen.bold("$ " + call));
+    printed.toString().lines().forEach(line -> screen.say("%s", ("    " + line).stripTrailing()));
+  }
+}
