@@ -8,6 +8,7 @@ import static org.junit.Assert.assertEquals;
 import io.rebound.core.audit.Audit;
 import io.rebound.testing.MockApp;
 import io.rebound.testing.MockCluster;
+import io.rebound.testing.MockNode;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -103,6 +104,15 @@ public abstract class AuditedStory {
     for (String path : List.of("root.a", "root.b")) {
       cluster.queues().queue(path, 50).set(path + ".user-limit-factor", 2);
     }
+  }
+
+  /** Starts one ten-slot node with the label gpu, all of which is guaranteed to a. */
+  MockNode startWithGpuNode() {
+    cluster
+        .queues()
+        .set("root.accessible-node-labels.gpu.capacity", 100)
+        .set("root.a.accessible-node-labels.gpu.capacity", 100);
+    return cluster.start().addNode(10).label("gpu");
   }
 
   /** Starts an application that has been given this many one-slot containers. */

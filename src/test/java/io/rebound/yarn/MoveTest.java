@@ -137,12 +137,8 @@ public class MoveTest extends AuditedStory {
 
   @Test
   public void itDoesNotMoveToAQueueThatMayNotUseItsLabel() {
-    cluster
-        .queues()
-        .set("root.accessible-node-labels.gpu.capacity", 100)
-        .set("root.a.accessible-node-labels.gpu.capacity", 100)
-        .set("root.b.accessible-node-labels", " ");
-    cluster.start().addNode(10).label("gpu");
+    cluster.queues().set("root.b.accessible-node-labels", " ");
+    startWithGpuNode();
     MockApp app = cluster.submit("ana", "a").ask(containers(2).label("gpu"));
     cluster.settle();
     assertStays(app, "b", "[gpu]");

@@ -13,6 +13,7 @@ import org.apache.hadoop.yarn.api.records.ResourceRequest;
 import org.apache.hadoop.yarn.api.records.YarnApplicationState;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMAppMetrics;
+import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
 import org.junit.Before;
 import org.junit.Test;
 
@@ -200,6 +201,18 @@ public class PreemptionTest extends AuditedStory {
     RMAppMetrics report = holder.rmApp().getRMAppMetrics();
     assertEquals(2, report.getNumNonAMContainersPreempted());
     assertEquals(Resource.newInstance(4096, 2), report.getResourcePreempted());
+  }
+
+  @Test
+  public void theMetricsCountTheWorkThatWasLost() {
+    MockApp holder = holderOfAll(1);
+    askerWhoHasHadOneWarned(holder);
+    RMContainer victim = cluster.scheduler().getRMContainer(warnings(holder).iterator().next());
+    passSeconds(3);
+    long ranMs = victim.getFinishTime() - victim.getCreationTime();
+    String queue = "QueueMetrics,q0=root,q1=a";
+    assertEquals(ranMs * 1024 / 1000, metric(queue, "AggregateMemoryMBSecondsPreempted"));
+    assertEquals(ranMs / 1000, metric(queue, "AggregateVcoreSecondsPreempted"));
   }
 
   @Test

@@ -122,13 +122,10 @@ public class RecoveryTest extends AuditedStory {
 
   @Test
   public void containersOnALabelledNodeComeBackInTheirPartition() {
-    cluster
-        .queues()
-        .set("root.accessible-node-labels.gpu.capacity", 100)
-        .set("root.a.accessible-node-labels.gpu.capacity", 100);
-    cluster.start().addNode(10).label("gpu");
+    MockNode node = startWithGpuNode();
     cluster.submit("ana", "a").ask(containers(3).label("gpu"));
-    cluster.settle().restart().nodes().get(0).label("gpu");
+    cluster.settle().restart();
+    node.label("gpu");
     assertEquals(3072, metric("PartitionQueueMetrics,partition=gpu,q0=root,q1=a", "AllocatedMB"));
     assertLoad("a", 0, 0, 0);
   }

@@ -198,11 +198,7 @@ public class ResizeTest extends AuditedStory {
 
   @Test
   public void aContainerOnALabelledNodeGrowsInItsPartition() {
-    cluster
-        .queues()
-        .set("root.accessible-node-labels.gpu.capacity", 100)
-        .set("root.a.accessible-node-labels.gpu.capacity", 100);
-    cluster.start().addNode(10).label("gpu");
+    startWithGpuNode();
     MockApp app = cluster.submit("ana", "a").ask(containers(1).label("gpu"));
     cluster.settle();
     resize(app, only(app), 4);
