@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.ipc.Server;
 import org.apache.hadoop.security.AccessControlException;
@@ -31,18 +32,29 @@ import org.apache.hadoop.yarn.security.PrivilegedEntity;
 import org.apache.hadoop.yarn.security.YarnAuthorizationProvider;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerUtils;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Who may do what in a queue. The configured authorization provider has the last word. */
 final class Access {
+  private static final Logger LOG = LoggerFactory.getLogger(Access.class);
+
   private final YarnAuthorizationProvider provider;
   private final boolean enabled;
+
+  /** The ACLs of created queues that the provider has yet to be told, by path. */
+  private final Map<String, Permission> untold = new ConcurrentHashMap<>();
 
   Access(Configuration conf) {
     provider = YarnAuthorizationProvider.getInstance(conf);
     enabled = YarnConfiguration.isAclEnabled(conf);
   }
 
-  /** Tells the provider the ACLs of these queues. */
+  /**
+   * Tells the provider the ACLs of these queues. Hadoop's makes that wait for every check that is
+   * looking up a user's groups, which can take minutes. Queues are created while heartbeats wait,
+   * so theirs are left for the next check to tell.
+   */
   void publish(List<QueueSettings> queues) throws IOException {
     List<Permission> permissions = new ArrayList<>();
     // Each list makes itself a Configuration, and most queues have the same few.
@@ -57,7 +69,12 @@ final class Access {
           parsed.computeIfAbsent(queue.administerAcl(), acl -> new AccessControlList(acl)));
       permissions.add(new Permission(entity(queue.path()), acls));
     }
-    provider.setPermission(permissions, UserGroupInformation.getCurrentUser());
+    if (queues.stream().allMatch(QueueSettings::created)) {
+      permissions.forEach(each -> untold.put(each.getTarget().getName(), each));
+    } else {
+      catchUp();
+      provider.setPermission(permissions, UserGroupInformation.getCurrentUser());
+    }
   }
 
   /** What the ACLs say, whether or not they are enforced. */
@@ -138,6 +155,7 @@ final class Access {
 
   private boolean grants(
       UserGroupInformation user, QueueACL acl, String path, @Nullable ApplicationId id) {
+    catchUp();
     return provider.checkPermission(
         new AccessRequest(
             entity(path),
@@ -147,6 +165,23 @@ final class Access {
             null,
             Server.getRemoteAddress(),
             null));
+  }
+
+  private void catchUp() {
+    if (!untold.isEmpty()) {
+      tellUntold();
+    }
+  }
+
+  /** An entry stays until the provider has it, so that no other check gets ahead of it. */
+  private synchronized void tellUntold() {
+    Map<String, Permission> due = Map.copyOf(untold);
+    try {
+      provider.setPermission(new ArrayList<>(due.values()), UserGroupInformation.getLoginUser());
+    } catch (IOException | RuntimeException e) {
+      LOG.error("The authorization provider refused the ACLs of {}.", due.keySet(), e);
+    }
+    due.forEach(untold::remove);
   }
 
   private static PrivilegedEntity entity(String path) {
