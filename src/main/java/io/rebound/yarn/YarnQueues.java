@@ -17,10 +17,12 @@ import io.rebound.yarn.metrics.Standing;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.apache.hadoop.yarn.nodelabels.CommonNodeLabelsManager;
 import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +36,7 @@ final class YarnQueues {
   private final Sources sources;
   private final RMContext context;
   private volatile View view;
+  private Map<String, Set<String>> protectedLabels = Map.of();
 
   private record View(Settings settings, Map<String, YarnQueue> byPath) {}
 
@@ -92,18 +95,35 @@ final class YarnQueues {
             queue.getMetrics().unregister();
           }
         });
-    Map<String, Set<String>> labels = new HashMap<>();
-    byPath.forEach((path, queue) -> labels.put(path, queue.getAccessibleNodeLabels()));
-    context.getNodeLabelManager().reinitializeQueueLabels(labels);
+    protectLabels();
+  }
+
+  /**
+   * Keeps a label that a queue names from being removed. The label manager visits every node for
+   * each queue that it is told of, so it is told of one queue for a label, and only on a change.
+   */
+  private void protectLabels() {
+    Set<String> seen = new HashSet<>();
+    Map<String, Set<String>> byQueue = new HashMap<>();
+    for (Queue queue : cluster.queues()) {
+      Set<String> labels = queue.spec().accessibleLabels();
+      if (!labels.contains(CommonNodeLabelsManager.ANY) && seen.addAll(labels)) {
+        byQueue.put(queue.path(), labels);
+      }
+    }
+    if (!byQueue.equals(protectedLabels)) {
+      context.getNodeLabelManager().reinitializeQueueLabels(byQueue);
+      protectedLabels = byQueue;
+    }
   }
 
   /** Copies out what each queue gets of a partition whose size has changed. */
   void publish(Partition partition) {
     String label = partition.label();
     for (Queue queue : cluster.queues()) {
-      if (queue.spec().mayUse(label) || partition.isShared()) {
-        Figures figures = queue.attachment(YarnQueue.class).getMetrics().figures(label);
-        figures.setStanding(Standing.of(queue.account(partition), cluster.spec()));
+      QueueMeter meter = queue.attachment(YarnQueue.class).getMetrics();
+      if (queue.spec().mayUse(label) || partition.isShared() || meter.hasFigures(label)) {
+        meter.figures(label).setStanding(Standing.of(queue.account(partition), cluster.spec()));
       }
     }
   }

@@ -63,6 +63,10 @@ public final class QueueMeter extends FiguresBean {
     return label == null || label.isEmpty() ? figures : getPartitionQueueMetrics(label).figures;
   }
 
+  public boolean hasFigures(String label) {
+    return byPartition.containsKey(label);
+  }
+
   /** The partitions that have figures here, without registering any. */
   public Map<String, Figures> figuresByLabel() {
     Map<String, Figures> all = new TreeMap<>(Map.of("", figures));
