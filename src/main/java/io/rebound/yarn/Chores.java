@@ -45,6 +45,10 @@ final class Chores {
   private final Preemptor preemptor;
   private final Deque<Application> toExplain = new ArrayDeque<>();
   private List<Container> warned = List.of();
+
+  /** Under {@code observe_only} the same victims come up round after round, and are logged once. */
+  private Set<Container> observed = Set.of();
+
   private long lastPreemptionMs;
   private long lastLookAtFileMs;
   private boolean stopped;
@@ -135,13 +139,14 @@ final class Chores {
         .filter(container -> !standing.contains(container))
         .forEach(container -> warn(container, false));
     warned.forEach(container -> warn(container, true));
-    verdict
-        .observed()
+    verdict.observed().stream()
+        .filter(container -> !observed.contains(container))
         .forEach(
             container ->
                 LOG.info(
                     "Would preempt {}, but observe_only is set.",
                     container.attachment(RMContainer.class)));
+    observed = new HashSet<>(verdict.observed());
     for (Container container : verdict.killed()) {
       RMContainer victim = container.attachment(RMContainer.class);
       Guard.survive(
