@@ -19,6 +19,7 @@ import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.apache.hadoop.yarn.api.records.RejectedSchedulingRequest;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.api.records.ResourceRequest;
+import org.apache.hadoop.yarn.api.records.ResourceSizing;
 import org.apache.hadoop.yarn.api.records.SchedulingRequest;
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerNode;
@@ -63,12 +64,18 @@ final class AskMirror {
       return;
     }
     Set<SchedulerRequestKey> keys = new LinkedHashSet<>();
+    // YARN's books would take a count below zero off the pending figures.
     for (ResourceRequest request : requests) {
-      // YARN's books would take a count below zero off the pending figures.
       request.setNumContainers(Math.max(0, request.getNumContainers()));
       keys.add(SchedulerRequestKey.create(request));
     }
-    constrained.forEach(request -> keys.add(SchedulerRequestKey.create(request)));
+    for (SchedulingRequest request : constrained) {
+      ResourceSizing sizing = request.getResourceSizing();
+      if (sizing != null) {
+        sizing.setNumAllocations(Math.max(0, sizing.getNumAllocations()));
+      }
+      keys.add(SchedulerRequestKey.create(request));
+    }
     hasConstraints |= !constrained.isEmpty();
     try {
       attempt.updateResourceRequests(requests);
@@ -148,10 +155,11 @@ final class AskMirror {
   private Request requestFor(SchedulerRequestKey key) {
     AppPlacementAllocator<SchedulerNode> books =
         attempt.getAppSchedulingInfo().getAppPlacementAllocator(key);
-    if (books == null) {
+    PendingAsk pending = books == null ? PendingAsk.ZERO : books.getPendingAsk(ResourceRequest.ANY);
+    // One that YARN has refused leaves books without a label.
+    if (books == null || pending.getCount() <= 0) {
       return Request.NOTHING;
     }
-    PendingAsk pending = books.getPendingAsk(ResourceRequest.ANY);
     String label = books.getPrimaryRequestedNodePartition().trim();
     Amount size = Amounts.of(pending.getPerAllocationResource());
     if (key.getContainerToUpdate() != null) {
@@ -191,13 +199,18 @@ final class AskMirror {
             : SchedulingMode.IGNORE_PARTITION_EXCLUSIVITY;
     // It runs inside the core's search, where one application's fault would stop everyone's turn.
     boolean[] meets = {false};
-    Guard.survive(
-        attempt.getApplicationId(),
-        () ->
-            meets[0] =
-                attempt
-                    .getAppSchedulingInfo()
-                    .precheckNode(key, YarnNode.of(node), mode, Optional.empty()));
+    boolean evaluated =
+        Guard.survive(
+            attempt.getApplicationId(),
+            () ->
+                meets[0] =
+                    attempt
+                        .getAppSchedulingInfo()
+                        .precheckNode(key, YarnNode.of(node), mode, Optional.empty()));
+    if (!evaluated) {
+      // YARN then rejects it after its retries. Otherwise it would fail in every heartbeat.
+      attempt.getAppSchedulingInfo().getAppPlacementAllocator(key).incrementPlacementAttempt();
+    }
     return meets[0];
   }
 

@@ -242,12 +242,15 @@ public final class ReboundScheduler extends AbstractYarnScheduler<YarnAttempt, Y
       return EMPTY_ALLOCATION;
     }
     List<SchedulingRequest> constrained = orNone(constrainedAsks);
+    MasterInput.requireWhole(asks, constrained);
     normalize(asks, constrained, attempt.getQueueName());
     Amount room =
         guard.get(
             () -> {
+              MasterInput.requireKnownLabels(
+                  constrained, parts.cluster(), rmContext.getNodeLabelManager());
               resize(attempt, updates);
-              releaseContainers(releases, attempt);
+              releaseContainers(MasterInput.ownedBy(id.getApplicationId(), releases), attempt);
               if (attempt.isStopped()) {
                 return Amount.ZERO;
               }
@@ -473,7 +476,7 @@ public final class ReboundScheduler extends AbstractYarnScheduler<YarnAttempt, Y
   @Override
   public JsonNode describeAsStock() {
     Settings settings = parts.queues().settings();
-    QueueView root = parts.queues().root().view(settings, Amounts.of(getMaximumAllocation()));
+    QueueView root = parts.queues().root().view(settings, settings.facts().maximumAllocation());
     return SchedulerDocument.of(root, settings.spec(), this, parts.activity());
   }
 }

@@ -1,5 +1,6 @@
 package io.rebound.yarn;
 
+import io.rebound.yarn.metrics.Amounts;
 import java.util.List;
 import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.apache.hadoop.yarn.api.records.ContainerUpdateType;
@@ -61,6 +62,12 @@ final class Resizes {
     RMContainer container = attempt.getRMContainer(change.getContainerId());
     if (container == null) {
       return "INVALID_CONTAINER_ID";
+    }
+    // YARN would enlarge the container at once, past its node's room and every limit.
+    if (change.getContainerUpdateType() == ContainerUpdateType.DECREASE_RESOURCE
+        && !Amounts.of(change.getCapability())
+            .fitsIn(Amounts.of(container.getAllocatedResource()))) {
+      return "DECREASE_ASKS_FOR_MORE";
     }
     // YARN would promote the container, and charge its node only for the increase.
     if (change.getContainerUpdateType() == ContainerUpdateType.INCREASE_RESOURCE

@@ -19,12 +19,16 @@ public final class Amounts {
   }
 
   public static Resource toResource(Amount amount) {
-    Resource resource =
-        Resource.newInstance(amount.memoryMb(), (int) Math.min(amount.vcores(), Integer.MAX_VALUE));
+    Resource resource = Resource.newInstance(amount.memoryMb(), toInt(amount.vcores()));
     for (int type = BUILT_IN; type < amount.types(); type++) {
       resource.setResourceValue(type, amount.get(type));
     }
     return resource;
+  }
+
+  /** For a figure that YARN holds in an int, which the sum of a few large asks would wrap. */
+  static int toInt(long figure) {
+    return (int) Math.min(figure, Integer.MAX_VALUE);
   }
 
   /** How many resource types the cluster schedules. */

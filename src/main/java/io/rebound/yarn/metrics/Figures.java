@@ -60,7 +60,7 @@ public final class Figures {
   }
 
   public int containers(Holding holding) {
-    return (int) cells.getAcquire(cell(holding));
+    return Amounts.toInt(cells.getAcquire(cell(holding)));
   }
 
   public Amount amount(Holding holding) {

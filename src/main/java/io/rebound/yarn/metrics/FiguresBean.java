@@ -60,7 +60,7 @@ public class FiguresBean extends QueueMetrics {
 
   @Override
   public int getAllocatedVirtualCores() {
-    return (int) figures.amount(Holding.ALLOCATED).vcores();
+    return Amounts.toInt(figures.amount(Holding.ALLOCATED).vcores());
   }
 
   @Override
@@ -80,7 +80,7 @@ public class FiguresBean extends QueueMetrics {
 
   @Override
   public int getPendingVirtualCores() {
-    return (int) figures.amount(Holding.PENDING).vcores();
+    return Amounts.toInt(figures.amount(Holding.PENDING).vcores());
   }
 
   @Override
@@ -100,7 +100,7 @@ public class FiguresBean extends QueueMetrics {
 
   @Override
   public int getReservedVirtualCores() {
-    return (int) figures.amount(Holding.RESERVED).vcores();
+    return Amounts.toInt(figures.amount(Holding.RESERVED).vcores());
   }
 
   @Override
@@ -120,7 +120,7 @@ public class FiguresBean extends QueueMetrics {
 
   @Override
   public int getAvailableVirtualCores() {
-    return (int) figures.available().vcores();
+    return Amounts.toInt(figures.available().vcores());
   }
 
   @Override

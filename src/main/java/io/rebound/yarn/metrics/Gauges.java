@@ -87,7 +87,7 @@ final class Gauges {
   private void show(String name, long value) {
     MutableMetric gauge = registry.get(name);
     if (gauge instanceof MutableGaugeInt narrow) {
-      narrow.set((int) value);
+      narrow.set(Amounts.toInt(value));
     } else if (gauge instanceof MutableGaugeLong wide) {
       wide.set(value);
     } else {

@@ -1,0 +1,74 @@
+package io.rebound.yarn;
+
+import io.rebound.core.Cluster;
+import io.rebound.text.Text;
+import java.util.List;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.api.records.ContainerId;
+import org.apache.hadoop.yarn.api.records.ResourceRequest;
+import org.apache.hadoop.yarn.api.records.SchedulingRequest;
+import org.apache.hadoop.yarn.api.resource.PlacementConstraint;
+import org.apache.hadoop.yarn.api.resource.PlacementConstraint.SingleConstraint;
+import org.apache.hadoop.yarn.api.resource.PlacementConstraint.TargetExpression.TargetType;
+import org.apache.hadoop.yarn.api.resource.PlacementConstraints;
+import org.apache.hadoop.yarn.server.resourcemanager.nodelabels.RMNodeLabelsManager;
+import org.jspecify.annotations.Nullable;
+
+/** The checks on a master's call that YARN leaves out. They run under the scheduler's lock. */
+final class MasterInput {
+  private MasterInput() {}
+
+  /** Refuses what YARN's books would take in half way and then fail on. */
+  static void requireWhole(List<ResourceRequest> asks, List<SchedulingRequest> constrained) {
+    for (ResourceRequest ask : asks) {
+      if (ask.getPriority() == null || ask.getResourceName() == null) {
+        throw new IllegalArgumentException(
+            "A ResourceRequest needs a priority and a resource name.");
+      }
+    }
+    for (SchedulingRequest ask : constrained) {
+      if (ask.getPriority() == null) {
+        throw new IllegalArgumentException("A SchedulingRequest needs a priority.");
+      }
+    }
+  }
+
+  /**
+   * Each label that an ask names gets an account in every queue, and metrics, for good. One that
+   * has them already passes, so that an ask can be withdrawn after its label has been removed.
+   */
+  static void requireKnownLabels(
+      List<SchedulingRequest> constrained, Cluster cluster, RMNodeLabelsManager labels) {
+    for (SchedulingRequest ask : constrained) {
+      for (String label : labelsIn(ask.getPlacementConstraint())) {
+        if (cluster.partition(label) == null && !labels.containsNodeLabel(label)) {
+          throw new IllegalArgumentException(
+              Text.printable(
+                  "A SchedulingRequest is refused: the cluster has no node label " + label + "."));
+        }
+      }
+    }
+  }
+
+  /** YARN does not ask whose they are if the application keeps containers across attempts. */
+  static List<ContainerId> ownedBy(ApplicationId owner, List<ContainerId> containers) {
+    return containers.isEmpty()
+        ? containers
+        : containers.stream()
+            .filter(id -> id.getApplicationAttemptId().getApplicationId().equals(owner))
+            .toList();
+  }
+
+  /** YARN takes an ask's partition from a constraint only where that is not a composite. */
+  private static List<String> labelsIn(@Nullable PlacementConstraint constraint) {
+    if (constraint == null
+        || !(constraint.getConstraintExpr() instanceof SingleConstraint single)) {
+      return List.of();
+    }
+    return single.getTargetExpressions().stream()
+        .filter(target -> target.getTargetType() == TargetType.NODE_ATTRIBUTE)
+        .filter(target -> PlacementConstraints.NODE_PARTITION.equals(target.getTargetKey()))
+        .flatMap(target -> target.getTargetValues().stream())
+        .toList();
+  }
+}
