@@ -2,10 +2,8 @@ package io.rebound.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rebound.text.Text;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 
 /** {@code rebound nodes}: each node's cores, claims, load and speed. */
@@ -32,8 +30,7 @@ final class NodesVerb extends RemoteVerb {
 
   @Override
   void print(JsonNode answer, Terminal terminal) {
-    List<JsonNode> nodes = new ArrayList<>();
-    answer.path("nodes").forEach(nodes::add);
+    List<JsonNode> nodes = elements(answer.path("nodes"));
     if (nodes.isEmpty()) {
       terminal.line("No node has registered.");
       return;
@@ -116,16 +113,10 @@ final class NodesVerb extends RemoteVerb {
   }
 
   private static String joined(JsonNode array) {
-    List<String> texts = new ArrayList<>();
-    array.forEach(each -> texts.add(each.asText()));
-    return String.join(", ", texts);
+    return String.join(", ", elements(array).stream().map(JsonNode::asText).toList());
   }
 
   private static String number(JsonNode parent, String field) {
     return Text.number(parent.path(field).asDouble());
-  }
-
-  private static @Nullable String figure(String format, JsonNode value) {
-    return value.isNumber() ? String.format(Locale.ROOT, format, value.asDouble()) : null;
   }
 }

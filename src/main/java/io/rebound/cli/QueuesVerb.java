@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.rebound.text.Text;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -70,9 +69,7 @@ final class QueuesVerb extends RemoteVerb {
   }
 
   private static Table<JsonNode> users(JsonNode users) {
-    List<JsonNode> rows = new ArrayList<>();
-    users.forEach(rows::add);
-    return new Table<>(rows)
+    return new Table<>(elements(users))
         .text("USER", row -> row.path("name").asText())
         .text("ASKING", row -> row.path("asking").asBoolean() ? "yes" : "no")
         .figure("WEIGHT", row -> Text.number(row.path("weight").asDouble()))
@@ -89,7 +86,7 @@ final class QueuesVerb extends RemoteVerb {
   }
 
   private static @Nullable String percent(JsonNode value) {
-    return value.isNumber() ? String.format(Locale.ROOT, "%.1f%%", value.asDouble()) : null;
+    return figure("%.1f%%", value);
   }
 
   private static @Nullable String memory(JsonNode mb) {

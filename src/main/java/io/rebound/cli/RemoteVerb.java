@@ -4,7 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +31,16 @@ abstract class RemoteVerb extends Verb<JsonNode> {
             ? WebAddresses.configured(conf)
             : List.of(WebAddresses.parse("--rm", resourceManager, conf));
     return new RestClient(conf, addresses).get(route());
+  }
+
+  static List<JsonNode> elements(JsonNode array) {
+    List<JsonNode> elements = new ArrayList<>();
+    array.forEach(elements::add);
+    return elements;
+  }
+
+  static @Nullable String figure(String format, JsonNode value) {
+    return value.isNumber() ? String.format(Locale.ROOT, format, value.asDouble()) : null;
   }
 
   static String encoded(String text) {

@@ -4,8 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.rebound.text.Text;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Locale;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -88,9 +86,7 @@ final class UsageVerb extends RemoteVerb {
   }
 
   private static Table<JsonNode> named(String heading, String field, JsonNode array) {
-    List<JsonNode> rows = new ArrayList<>();
-    array.forEach(rows::add);
-    return new Table<>(rows).text(heading, row -> row.path(field).asText());
+    return new Table<>(elements(array)).text(heading, row -> row.path(field).asText());
   }
 
   private static Table<JsonNode> withTimes(Table<JsonNode> table) {

@@ -6,6 +6,7 @@ import io.rebound.core.spec.CapacitySpec;
 import io.rebound.core.spec.CapacitySpec.Portion;
 import io.rebound.core.spec.CapacitySpec.Unit;
 import io.rebound.core.spec.QueueSpec;
+import io.rebound.text.Text;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -84,8 +85,8 @@ final class CapacityRules {
                       write(spec.maximum()),
                       write(spec.guarantee()),
                       queue.path(),
-                      Setting.plain(capacity),
-                      Setting.plain(maximum)));
+                      Text.typed(capacity),
+                      Text.typed(maximum)));
     }
     if (!label.isEmpty() && spec.guarantee().get(0).value() > 0) {
       checkLabel(queue, label, above, keys.guaranteeSetting());

@@ -6,6 +6,7 @@ import io.rebound.core.spec.NodeSpec.Rating;
 import io.rebound.core.spec.NodeSpec.Speeds;
 import io.rebound.core.spec.NodeSpec.Thresholds;
 import io.rebound.core.spec.TimeLimits;
+import io.rebound.text.Text;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -86,7 +87,7 @@ final class NodeKeys {
     }
     if (low != null && low >= high) {
       lowSetting.error(
-          "Must be below %s, which is %s.".formatted(Key.LOAD_HIGH.text, Setting.plain(high)));
+          "Must be below %s, which is %s.".formatted(Key.LOAD_HIGH.text, Text.typed(high)));
     }
     return new Thresholds(high, low == null ? high * USUAL_LOW_OF_HIGH : low);
   }
@@ -145,7 +146,7 @@ final class NodeKeys {
     if (number != null && ofSpeedOne != null && !Rating.isPlausible(number / ofSpeedOne)) {
       setting.error(
           "More than %d times faster or slower than the reference, which has %s."
-              .formatted(Rating.WIDEST_RATIO, Setting.plain(ofSpeedOne)));
+              .formatted(Rating.WIDEST_RATIO, Text.typed(ofSpeedOne)));
     }
     return number;
   }

@@ -1,10 +1,11 @@
 package io.rebound.config;
 
 import io.rebound.core.amount.Amount;
+import io.rebound.core.spec.CapacitySpec;
 import io.rebound.core.spec.CapacitySpec.Portion;
 import io.rebound.core.spec.CapacitySpec.Unit;
+import io.rebound.text.Text;
 import java.util.List;
-import java.util.StringJoiner;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +36,7 @@ final class Portions {
       String digits = text.substring(0, text.length() - 1);
       Double weight = setting.parse(digits.strip());
       if (weight != null && !setting.orElse("").endsWith("w")) {
-        setting.warnOfForm(Setting.plain(weight) + "w");
+        setting.warnOfForm(Text.typed(weight) + "w");
       }
       return weight == null ? null : List.of(new Portion(Unit.WEIGHT, weight));
     }
@@ -66,23 +67,7 @@ final class Portions {
 
   /** The form that both schedulers read as these portions. */
   static String write(List<Portion> portions, List<String> resourceNames) {
-    if (portions.size() == 1) {
-      Portion only = portions.get(0);
-      return Setting.plain(only.value()) + (only.unit() == Unit.WEIGHT ? "w" : "");
-    }
-    StringJoiner text = new StringJoiner(",", "[", "]");
-    for (int type = 0; type < portions.size(); type++) {
-      Portion portion = portions.get(type);
-      String suffix =
-          switch (portion.unit()) {
-            case PERCENT -> "%";
-            case WEIGHT -> "w";
-            case ABSOLUTE -> "";
-          };
-      String name = type == Amount.MEMORY ? "memory" : resourceNames.get(type);
-      text.add(name + "=" + Setting.plain(portion.value()) + suffix);
-    }
-    return text.toString();
+    return CapacitySpec.write(portions, resourceNames, Text::typed);
   }
 
   static boolean all(List<Portion> portions, Unit unit) {

@@ -222,7 +222,6 @@ final class QueueReader {
         new Allocations(keys, globals.facts())
             .read(above == null ? Map.of() : above.maximumAllocation()),
         labels.defaultExpression(),
-        keys.get(Key.STATE).isSet(),
         autoCreation,
         created,
         origin == AutoCreation.V2 && keys.get(Key.V2_AUTO_REMOVAL).flag(true),

@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
  * @param submitAcl as written, for Hadoop's {@code AccessControlList}; an ancestor's grants too
  * @param maximumAllocation by resource type; a type that is absent has the cluster's maximum
  * @param defaultLabelExpression for asks that name no label; null if not set
- * @param stateExplicit whether the queue has a {@code state} key of its own
  * @param autoCreation how it creates children
  * @param created whether it was made on demand, not declared
  * @param autoRemoval whether it was made by v2 creation and may be removed when idle
@@ -32,7 +31,6 @@ public record QueueSettings(
     TimeLimits timeLimits,
     Map<Integer, Long> maximumAllocation,
     @Nullable String defaultLabelExpression,
-    boolean stateExplicit,
     AutoCreation autoCreation,
     boolean created,
     boolean autoRemoval,

@@ -84,9 +84,9 @@ final class QueueValues {
       case FAIR_BY_SIZE -> put(Key.SIZE_BASED_WEIGHT, true);
       case FIFO, FAIR -> {}
     }
-    put(Key.MINIMUM_USER_LIMIT, Setting.plain(leaf.minimumUserLimitPercent()));
-    put(Key.USER_LIMIT_FACTOR, Setting.plain(leaf.userLimitFactor()));
-    put(Key.MASTER_FRACTION, Setting.plain(leaf.masterFraction()));
+    put(Key.MINIMUM_USER_LIMIT, Text.typed(leaf.minimumUserLimitPercent()));
+    put(Key.USER_LIMIT_FACTOR, Text.typed(leaf.userLimitFactor()));
+    put(Key.MASTER_FRACTION, Text.typed(leaf.masterFraction()));
     putEach(Key.LABEL_MASTER_FRACTION, leaf.masterFractionByLabel());
     putEach(Key.USER_WEIGHT, leaf.userWeights());
     QueueSpec.MaximumApplications most = leaf.maximumApplications();
@@ -129,6 +129,6 @@ final class QueueValues {
 
   private void putEach(Key key, Map<String, Double> byBlank) {
     new TreeMap<>(byBlank)
-        .forEach((blank, value) -> values.put(key.filledWith(blank), Setting.plain(value)));
+        .forEach((blank, value) -> values.put(key.filledWith(blank), Text.typed(value)));
   }
 }

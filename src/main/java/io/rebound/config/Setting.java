@@ -1,7 +1,7 @@
 package io.rebound.config;
 
 import io.rebound.config.Finding.Severity;
-import java.math.BigDecimal;
+import io.rebound.text.Text;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
@@ -91,7 +91,7 @@ record Setting(String property, @Nullable String value, Consumer<Finding> findin
     if (percent == null) {
       return fallback;
     }
-    warnOfForm(plain(percent / percentInOne));
+    warnOfForm(Text.typed(percent / percentInOne));
     return percent / percentInOne;
   }
 
@@ -150,13 +150,8 @@ record Setting(String property, @Nullable String value, Consumer<Finding> findin
     double kept = Math.max(least, Math.min(most, number));
     if (kept != number) {
       String bound = number < least ? "least" : "most";
-      warn("Counts as %s, the %s that makes sense here.".formatted(plain(kept), bound));
+      warn("Counts as %s, the %s that makes sense here.".formatted(Text.typed(kept), bound));
     }
     return kept;
-  }
-
-  /** A number as it would be written in the file. */
-  static String plain(double number) {
-    return BigDecimal.valueOf(Math.rint(number * 1e6) / 1e6).stripTrailingZeros().toPlainString();
   }
 }

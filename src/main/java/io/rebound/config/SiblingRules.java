@@ -4,6 +4,7 @@ import io.rebound.config.QueueSettings.AutoCreation;
 import io.rebound.core.amount.Amount;
 import io.rebound.core.spec.CapacitySpec.Portion;
 import io.rebound.core.spec.CapacitySpec.Unit;
+import io.rebound.text.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -134,7 +135,7 @@ final class SiblingRules {
           .error(
               describeSum(label, sum)
                   + (sum < 100 ? " Add " : " Remove ")
-                  + Setting.plain(Math.abs(100 - sum))
+                  + Text.typed(Math.abs(100 - sum))
                   + ".");
       return;
     }
@@ -191,7 +192,7 @@ final class SiblingRules {
 
   private String describeSum(String label, double sum) {
     return "The capacities under %s%s add up to %s, not 100: %s."
-        .formatted(parent.path(), in(label), Setting.plain(sum), list(label));
+        .formatted(parent.path(), in(label), Text.typed(sum), list(label));
   }
 
   private String list(String label) {

@@ -1,5 +1,6 @@
 package io.rebound.config;
 
+import io.rebound.text.Text;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -42,7 +43,7 @@ record UserWeights(Map<String, Double> byUser, Map<String, String> properties, S
       new Setting(property, keys.source().get(property), keys.findings())
           .error(
               "In %s a weight can be at most %s, which is 100 / minimum-user-limit-percent. Lower one of the two."
-                  .formatted(path, Setting.plain(most)));
+                  .formatted(path, Text.typed(most)));
     }
   }
 }

@@ -1,6 +1,7 @@
 package io.rebound.text;
 
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.regex.Pattern;
 
@@ -23,6 +24,14 @@ public final class Text {
   public static String number(double value) {
     return BigDecimal.valueOf(value)
         .setScale(2, RoundingMode.HALF_UP)
+        .stripTrailingZeros()
+        .toPlainString();
+  }
+
+  /** A number as it is typed in a file. Seven digits hide the noise of one that was a float. */
+  public static String typed(double value) {
+    BigDecimal number = BigDecimal.valueOf(value);
+    return (value == Math.rint(value) ? number : number.round(MathContext.DECIMAL32))
         .stripTrailingZeros()
         .toPlainString();
   }

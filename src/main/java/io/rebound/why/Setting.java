@@ -1,14 +1,12 @@
 package io.rebound.why;
 
+import io.rebound.core.spec.CapacitySpec;
 import io.rebound.core.spec.CapacitySpec.Portion;
-import io.rebound.core.spec.CapacitySpec.Unit;
 import io.rebound.core.spec.QueueSpec;
 import io.rebound.core.spec.SchedulerSpec;
-import java.math.BigDecimal;
-import java.math.MathContext;
+import io.rebound.text.Text;
 import java.util.List;
 import java.util.Objects;
-import java.util.StringJoiner;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
@@ -24,11 +22,12 @@ record Setting(@Nullable String property, @Nullable String value) {
       new Setting(MONITOR + "monitor.capacity.preemption.observe_only", "true");
 
   static Setting localityDelay(SchedulerSpec spec) {
-    return new Setting(PREFIX + "node-locality-delay", plain(spec.placement().nodeLocalityDelay()));
+    return new Setting(
+        PREFIX + "node-locality-delay", Text.typed(spec.placement().nodeLocalityDelay()));
   }
 
   static Setting parallelApps(String queue, int limit) {
-    return new Setting(PREFIX + queue + ".max-parallel-apps", plain(limit));
+    return new Setting(PREFIX + queue + ".max-parallel-apps", Text.typed(limit));
   }
 
   static Setting parallelAppsOfUser(SchedulerSpec spec, String user, int limit) {
@@ -37,11 +36,12 @@ record Setting(@Nullable String property, @Nullable String value) {
   }
 
   static Setting userLimitFactor(QueueSpec leaf) {
-    return of(leaf, "", "user-limit-factor", plain(rules(leaf).userLimitFactor()));
+    return of(leaf, "", "user-limit-factor", Text.typed(rules(leaf).userLimitFactor()));
   }
 
   static Setting minimumUserLimit(QueueSpec leaf) {
-    return of(leaf, "", "minimum-user-limit-percent", plain(rules(leaf).minimumUserLimitPercent()));
+    return of(
+        leaf, "", "minimum-user-limit-percent", Text.typed(rules(leaf).minimumUserLimitPercent()));
   }
 
   static Setting ordering(QueueSpec leaf) {
@@ -53,7 +53,8 @@ record Setting(@Nullable String property, @Nullable String value) {
   }
 
   static Setting masterFraction(QueueSpec leaf, String label) {
-    return of(leaf, label, "maximum-am-resource-percent", plain(rules(leaf).masterFraction(label)));
+    return of(
+        leaf, label, "maximum-am-resource-percent", Text.typed(rules(leaf).masterFraction(label)));
   }
 
   static Setting accessibleLabels(QueueSpec leaf) {
@@ -83,23 +84,7 @@ record Setting(@Nullable String property, @Nullable String value) {
   }
 
   private static String typed(List<Portion> portions, List<String> resourceNames) {
-    Portion first = portions.get(0);
-    if (first.unit() != Unit.ABSOLUTE && portions.stream().allMatch(first::equals)) {
-      return plain(first.value()) + (first.unit() == Unit.WEIGHT ? "w" : "");
-    }
-    StringJoiner vector = new StringJoiner(",", "[", "]");
-    for (int type = 0; type < Math.min(portions.size(), resourceNames.size()); type++) {
-      Portion portion = portions.get(type);
-      String unit =
-          switch (portion.unit()) {
-            case PERCENT -> "%";
-            case WEIGHT -> "w";
-            case ABSOLUTE -> "";
-          };
-      vector.add(
-          (type == 0 ? "memory" : resourceNames.get(type)) + "=" + plain(portion.value()) + unit);
-    }
-    return vector.toString();
+    return CapacitySpec.write(portions, resourceNames, Text::typed);
   }
 
   /** The queue with this path, which the explanation took from the same description. */
@@ -126,13 +111,5 @@ record Setting(@Nullable String property, @Nullable String value) {
 
   private static QueueSpec.Leaf rules(QueueSpec leaf) {
     return (QueueSpec.Leaf) leaf.kind();
-  }
-
-  /** As it would be typed. Seven digits hide the noise of a value that was read as a float. */
-  private static String plain(double value) {
-    BigDecimal number = BigDecimal.valueOf(value);
-    return (value == Math.rint(value) ? number : number.round(MathContext.DECIMAL32))
-        .stripTrailingZeros()
-        .toPlainString();
   }
 }

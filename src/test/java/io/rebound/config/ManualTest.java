@@ -5,6 +5,7 @@ import static org.junit.Assert.assertNotNull;
 import static org.junit.Assert.assertTrue;
 
 import io.rebound.config.mapping.MappingRules;
+import io.rebound.config.mapping.Submission;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -89,7 +90,17 @@ public class ManualTest {
 
   @Test
   public void theMappingsKeysAreInTheCatalogue() {
-    MappingRules.KEYS.forEach(key -> assertNotNull(key, Catalogue.OF_SCHEDULER.find(key)));
+    Set<String> asked = new TreeSet<>();
+    MappingRules.read(
+        key -> {
+          asked.add(key);
+          return null;
+        },
+        new Draft().settings().directory(),
+        finding -> {});
+
+    assertEquals(7, asked.size());
+    asked.forEach(key -> assertNotNull(key, Catalogue.OF_SCHEDULER.find(key)));
   }
 
   @Test
@@ -103,7 +114,9 @@ public class ManualTest {
   }
 
   private static Draft withEveryKindOfQueue() {
-    return new Draft().set("root.b.auto-queue-creation-v2.enabled", true);
+    return new Draft()
+        .set("root.b.auto-queue-creation-v2.enabled", true)
+        .set("queue-mappings", "u:ana:root.a");
   }
 
   private static List<Object> effectOf(Settings settings) {
@@ -112,7 +125,9 @@ public class ManualTest {
         settings.spec(),
         settings.facts(),
         settings.read("root.b"),
-        settings.mappings().overridesRequest(),
+        settings
+            .mappings()
+            .place(new Submission("ana", List::of, "job", "root.b.own"), settings.directory()),
         options.userMetrics(),
         options.failFast(),
         options.maximumPriority(),

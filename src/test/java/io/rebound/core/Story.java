@@ -85,7 +85,17 @@ public final class Story {
   }
 
   public void edit(Queues root) {
-    cluster.configure(cluster.spec().withRoot(root.toSpec()));
+    SchedulerSpec old = cluster.spec();
+    cluster.configure(
+        new SchedulerSpec(
+            root.toSpec(),
+            old.calculator(),
+            old.resourceNames(),
+            old.minimumAllocation(),
+            old.legacyQueueMode(),
+            old.applicationLimits(),
+            old.placement(),
+            old.preemption()));
   }
 
   public void pass(long ms) {
@@ -127,7 +137,10 @@ public final class Story {
     return cluster.nodes().stream().mapToInt(node -> heartbeat(node).size()).sum();
   }
 
-  /** Rounds until nothing is placed, even after every wait has run out. */
+  /**
+   * Rounds until three in a row place nothing. An ask that is offered few nodes can wait longer for
+   * locality.
+   */
   public Story settle() {
     for (int idle = 0; idle < 3; ) {
       idle = round() == 0 ? idle + 1 : 0;

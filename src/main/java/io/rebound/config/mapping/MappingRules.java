@@ -19,11 +19,6 @@ public final class MappingRules {
   static final String JSON = "yarn.scheduler.capacity.mapping-rule-json";
   static final String JSON_FILE = JSON + "-file";
 
-  /** Every key that {@link #read} may ask for. */
-  public static final List<String> KEYS =
-      List.of(
-          RULE_CLASSES, BY_APPLICATION_NAME, BY_USER_OR_GROUP, OVERRIDE, FORMAT, JSON, JSON_FILE);
-
   private final List<Rule> rules;
   private final boolean overridesRequest;
 
@@ -40,16 +35,6 @@ public final class MappingRules {
   public static MappingRules read(
       UnaryOperator<@Nullable String> property, QueueDirectory queues, Consumer<Finding> findings) {
     return new RuleReader(property, queues, findings).read();
-  }
-
-  /** Each rule as written. */
-  public List<String> texts() {
-    return rules.stream().map(Rule::text).toList();
-  }
-
-  /** Whether the rules also apply to an application that names its queue. */
-  public boolean overridesRequest() {
-    return overridesRequest;
   }
 
   /** The answer of the first rule that has one. */

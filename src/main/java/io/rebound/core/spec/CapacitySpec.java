@@ -2,6 +2,8 @@ package io.rebound.core.spec;
 
 import io.rebound.core.amount.Amount;
 import java.util.List;
+import java.util.StringJoiner;
+import java.util.function.DoubleFunction;
 
 /**
  * A queue's {@code capacity} and {@code maximum-capacity} in one partition, as written. Each list
@@ -17,9 +19,31 @@ public record CapacitySpec(List<Portion> guarantee, List<Portion> maximum) {
 
   /** What a portion's value measures. */
   public enum Unit {
-    PERCENT,
-    WEIGHT,
-    ABSOLUTE
+    PERCENT("%"),
+    WEIGHT("w"),
+    ABSOLUTE("");
+
+    private final String suffix;
+
+    Unit(String suffix) {
+      this.suffix = suffix;
+    }
+  }
+
+  /** The portions as a key's value: {@code 25}, {@code 2w} or {@code [memory=4096,vcores=50%]}. */
+  public static String write(
+      List<Portion> portions, List<String> resourceNames, DoubleFunction<String> number) {
+    Portion first = portions.get(0);
+    if (portions.size() == 1) {
+      return number.apply(first.value()) + (first.unit() == Unit.WEIGHT ? Unit.WEIGHT.suffix : "");
+    }
+    StringJoiner vector = new StringJoiner(",", "[", "]");
+    for (int type = 0; type < Math.min(portions.size(), resourceNames.size()); type++) {
+      Portion portion = portions.get(type);
+      String name = type == Amount.MEMORY ? "memory" : resourceNames.get(type);
+      vector.add(name + "=" + number.apply(portion.value()) + portion.unit().suffix);
+    }
+    return vector.toString();
   }
 
   public boolean isAbsolute() {

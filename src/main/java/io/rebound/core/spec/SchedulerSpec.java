@@ -18,17 +18,4 @@ public record SchedulerSpec(
     boolean legacyQueueMode,
     ApplicationLimits applicationLimits,
     PlacementSpec placement,
-    PreemptionSpec preemption) {
-
-  public SchedulerSpec withRoot(QueueSpec newRoot) {
-    return new SchedulerSpec(
-        newRoot,
-        calculator,
-        resourceNames,
-        minimumAllocation,
-        legacyQueueMode,
-        applicationLimits,
-        placement,
-        preemption);
-  }
-}
+    PreemptionSpec preemption) {}
