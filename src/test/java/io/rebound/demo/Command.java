@@ -11,9 +11,13 @@ import java.util.stream.Stream;
 final class Command {
   private Command() {}
 
+  static boolean worksOn(MiniCluster cluster) {
+    return cluster.scheduler() instanceof ReboundScheduler;
+  }
+
   static void show(MiniCluster cluster, Screen screen, String... arguments) {
     String call = "rebound " + String.join(" ", arguments);
-    if (!(cluster.scheduler() instanceof ReboundScheduler)) {
+    if (!worksOn(cluster)) {
       screen.say("%n    %s", screen.faint("(Stock has no \"rebound " + arguments[0] + "\".)"));
       return;
     }

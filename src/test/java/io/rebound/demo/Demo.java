@@ -2,7 +2,6 @@ package io.rebound.demo;
 
 import io.rebound.testing.MiniCluster;
 import io.rebound.testing.MockCluster;
-import io.rebound.yarn.ReboundScheduler;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.util.ShutdownHookManager;
@@ -77,7 +76,7 @@ public final class Demo {
   private static void keep(MiniCluster cluster, Screen screen) throws InterruptedException {
     screen.heading("The cluster is still up, with those jobs running. Ctrl-C stops it.");
     screen.say("  The page:     %s/cluster/scheduler", cluster.webAddress());
-    if (cluster.scheduler() instanceof ReboundScheduler) {
+    if (Command.worksOn(cluster)) {
       screen.say("  The command:  dev-support/rebound queues --rm %s", cluster.webAddress());
     }
     Thread.currentThread().join();

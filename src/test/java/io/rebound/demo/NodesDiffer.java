@@ -30,9 +30,11 @@ final class NodesDiffer implements Scene {
         "Erin runs a job on the old node, and Frank one like it on the new.",
         List.of(erin.ask(8), frank.ask(8)));
     Command.show(cluster, screen, "nodes");
-    Command.show(cluster, screen, "why", erin.id().toString());
-    Command.show(cluster, screen, "usage", erin.id().toString());
-    Command.show(cluster, screen, "usage", frank.id().toString());
+    if (Command.worksOn(cluster)) {
+      Command.show(cluster, screen, "why", erin.id().toString());
+      Command.show(cluster, screen, "usage", erin.id().toString());
+      Command.show(cluster, screen, "usage", frank.id().toString());
+    }
   }
 
   /** Gives the label's nodes a rating, and makes them where the queue's jobs run. */
