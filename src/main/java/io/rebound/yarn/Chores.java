@@ -66,6 +66,7 @@ final class Chores {
   }
 
   synchronized void run() {
+    underLock("nodes that joined", parts.nodes()::publishJoined);
     underLock("waiting applications", this::reviewMasterLimits);
     underLock("loads", parts.fleet()::reviewLoads);
     underLock("time limits", () -> parts.timekeeper().enforceLimits(parts.queues().settings()));

@@ -6,8 +6,10 @@ import io.rebound.core.Partition;
 import io.rebound.yarn.fleet.NodeReports;
 import io.rebound.yarn.metrics.Amounts;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.apache.hadoop.yarn.api.records.NodeAttribute;
 import org.apache.hadoop.yarn.api.records.NodeId;
@@ -33,6 +35,9 @@ final class Nodes {
   private final Containers containers;
   private final NodeReports reports;
   private final boolean portInName;
+
+  /** How many nodes have joined a partition that the queues' figures do not show yet. */
+  private final Map<Partition, Integer> unpublished = new HashMap<>();
 
   Nodes(
       ReboundScheduler scheduler,
@@ -149,6 +154,12 @@ final class Nodes {
     }
   }
 
+  /** Brings the queues' figures up to date with the nodes that have reported back. */
+  void publishJoined() {
+    unpublished.keySet().forEach(queues::publish);
+    unpublished.clear();
+  }
+
   /** After a restart, nodes get some time to report what runs before anything is added or taken. */
   boolean mayPlace() {
     return !context.isWorkPreservingRecoveryEnabled()
@@ -170,7 +181,13 @@ final class Nodes {
     if (!partition.isDefault()) {
       cluster.setShared(partition.label(), isShared(partition.label()));
     }
-    queues.publish(partition);
+    // Publishing visits every queue, and after a restart all nodes come at once. It then waits
+    // for the timer, or until the partition has grown by a tenth.
+    int joiners = unpublished.merge(partition, 1, Integer::sum);
+    if (mayPlace() || joiners * 10 >= partition.nodes().size()) {
+      unpublished.remove(partition);
+      queues.publish(partition);
+    }
   }
 
   private boolean isShared(String label) {
