@@ -1,20 +1,18 @@
 package io.rebound.core;
 
 import io.rebound.core.amount.Amount;
-import java.util.HashMap;
+import io.rebound.core.amount.PerSize;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Changes what applications ask for, keeping their lines and reservations in step. */
 final class Asks {
-  private static final int MOST_SHARED_SIZES = 1000;
 
   private final QueueTree queues;
   private final WaitingIndex index;
   private final Reservations reservations;
-  private final Map<Amount, Amount> sizes = new HashMap<>();
+  private final PerSize<Amount> sizes = new PerSize<>(size -> size);
   private long made;
   private int namingPlaces;
 
@@ -96,16 +94,8 @@ final class Asks {
 
   private void restate(Ask ask, Partition partition, Request request) {
     namingPlaces -= ask.namesPlaces() ? 1 : 0;
-    ask.restate(partition, request, shared(request.size()));
+    ask.restate(partition, request, sizes.get(request.size()));
     namingPlaces += ask.namesPlaces() ? 1 : 0;
-  }
-
-  /** Equal sizes share one object, so that a search, which reads many, finds them in the cache. */
-  private Amount shared(Amount size) {
-    if (sizes.size() == MOST_SHARED_SIZES) {
-      sizes.clear();
-    }
-    return sizes.computeIfAbsent(size, first -> first);
   }
 
   private void forget(Ask ask) {

@@ -8,6 +8,7 @@ import io.rebound.core.Partition;
 import io.rebound.core.Placement;
 import io.rebound.core.Request;
 import io.rebound.core.amount.Amount;
+import io.rebound.core.amount.PerSize;
 import io.rebound.yarn.metrics.Amounts;
 import io.rebound.yarn.metrics.Figures.Total;
 import io.rebound.yarn.stock.Activity;
@@ -42,6 +43,9 @@ final class Containers {
   private final RMContext context;
   private final Cluster cluster;
   private final Activity activity;
+
+  /** YARN never changes a container's size in place: a resize swaps in another record. */
+  private final PerSize<Resource> sizes = new PerSize<>(Amounts::toResource);
 
   Containers(ReboundScheduler scheduler, RMContext context, Cluster cluster, Activity activity) {
     this.scheduler = scheduler;
@@ -78,7 +82,7 @@ final class Containers {
     Placement placement = ask == null ? null : cluster.placeOn(ask, node.core);
     attempt.asks.copy(key);
     if (placement != null) {
-      var container = new YarnContainer(attempt, key, placement.container(), label, context);
+      var container = create(attempt, key, placement.container(), label);
       container.setAllocationTags(Set.copyOf(request.getAllocationTags()));
       attempt.start(container, node, null);
       activity.allocated(container, placement.container().size());
@@ -194,8 +198,7 @@ final class Containers {
     AppPlacementAllocator<SchedulerNode> books =
         attempt.getAppSchedulingInfo().getAppPlacementAllocator(key);
     var container =
-        new YarnContainer(
-            attempt, key, placement.container(), books.getPrimaryRequestedNodePartition(), context);
+        create(attempt, key, placement.container(), books.getPrimaryRequestedNodePartition());
     if (books.getSchedulingRequest() != null) {
       container.setAllocationTags(books.getSchedulingRequest().getAllocationTags());
     }
@@ -211,6 +214,11 @@ final class Containers {
     if (ask.isMaster()) {
       attempt.updateAMContainerDiagnostics(AMState.ASSIGNED, null);
     }
+  }
+
+  private YarnContainer create(
+      YarnAttempt attempt, SchedulerRequestKey key, Container placed, String askedLabel) {
+    return new YarnContainer(attempt, key, placed, sizes.get(placed.size()), askedLabel, context);
   }
 
   private boolean meetsConstraints(YarnAttempt attempt, SchedulingRequest request, YarnNode node) {

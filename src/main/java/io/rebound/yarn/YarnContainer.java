@@ -1,8 +1,8 @@
 package io.rebound.yarn;
 
 import io.rebound.core.Container;
-import io.rebound.yarn.metrics.Amounts;
 import org.apache.hadoop.yarn.api.records.ContainerId;
+import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerImpl;
 import org.apache.hadoop.yarn.server.scheduler.SchedulerRequestKey;
@@ -15,10 +15,11 @@ final class YarnContainer extends RMContainerImpl {
       YarnAttempt attempt,
       SchedulerRequestKey key,
       Container core,
+      Resource size,
       String askedLabel,
       RMContext context) {
     super(
-        describe(attempt, key, core),
+        describe(attempt, key, core, size),
         key,
         attempt.getApplicationAttemptId(),
         YarnNode.of(core.node()).getNodeID(),
@@ -32,11 +33,11 @@ final class YarnContainer extends RMContainerImpl {
   }
 
   private static org.apache.hadoop.yarn.api.records.Container describe(
-      YarnAttempt attempt, SchedulerRequestKey key, Container core) {
+      YarnAttempt attempt, SchedulerRequestKey key, Container core, Resource size) {
     var record = YarnNode.of(core.node()).newRecord();
     record.setId(
         ContainerId.newContainerId(attempt.getApplicationAttemptId(), attempt.getNewContainerId()));
-    record.setResource(Amounts.toResource(core.size()));
+    record.setResource(size);
     record.setPriority(key.getPriority());
     record.setAllocationRequestId(key.getAllocationRequestId());
     return record;
