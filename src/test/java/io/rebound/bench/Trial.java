@@ -52,8 +52,11 @@ final class Trial {
     try (Meter meter = new Meter(cluster);
         cluster) {
       Workload workload = start(cluster);
+      // YARN remembers each node that an application has run on, so the heap is compared now,
+      // before a faster scheduler has got through more rounds.
+      double heapMb = Meter.retainedMb();
       warmUp(workload::round);
-      return measure(workload, meter);
+      return measure(workload, meter, heapMb);
     }
   }
 
@@ -106,7 +109,7 @@ final class Trial {
     System.err.println("Warm-up ended before the compiler was done: the figures will be too high.");
   }
 
-  private OfShape measure(Workload workload, Meter meter) throws Exception {
+  private OfShape measure(Workload workload, Meter meter, double heapMb) throws Exception {
     List<Part> parts = new ArrayList<>();
     double otherThreadsPercent;
     try (Recording profile = options.jfr == null ? null : startProfile()) {
@@ -132,7 +135,7 @@ final class Trial {
         p99(heartbeats) / 1e3,
         Arrays.stream(allocates).average().orElseThrow() / 1e3,
         p99(allocates) / 1e3,
-        Meter.retainedMb(),
+        heapMb,
         placed,
         preempted,
         use.getAverage());
