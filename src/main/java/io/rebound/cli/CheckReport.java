@@ -35,25 +35,19 @@ record CheckReport(
   /** The gravest first, and then in the order of the file. */
   static List<Note> notes(String file, Reading reading, List<Finding> findings) {
     Comparator<Finding> byLine =
-        Comparator.comparing(
-            finding -> line(reading, finding), Comparator.nullsLast(Comparator.naturalOrder()));
+        Comparator.comparing(reading::line, Comparator.nullsLast(Comparator.naturalOrder()));
     return findings.stream()
         .sorted(Comparator.comparing(Finding::severity).thenComparing(byLine))
         .map(
             finding ->
                 new Note(
                     finding.severity().name().toLowerCase(Locale.ROOT),
-                    line(reading, finding),
+                    reading.line(finding),
                     finding.property(),
                     finding.value(),
                     finding.message(),
                     reading.render(file, finding)))
         .toList();
-  }
-
-  private static @Nullable Integer line(Reading reading, Finding finding) {
-    List<Integer> lines = reading.lines(finding.property());
-    return lines.isEmpty() ? null : lines.get(lines.size() - 1);
   }
 
   /** The findings come last, where they stay on the screen however many queues there are. */

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.Map;
 import java.util.Objects;
 import javax.xml.stream.XMLStreamException;
@@ -54,10 +53,7 @@ public final class ConfigReader {
       Configuration site, byte @Nullable [] file, ClusterFacts facts, @Nullable Refresh refresh) {
     Source source = load(site, file);
     Settings settings = source == null ? null : settings(site, source, facts, refresh);
-    return new Reading(
-        findings.list(),
-        findings.errors() == 0 ? settings : null,
-        Collections.unmodifiableMap(lines.byProperty()));
+    return new Reading(findings.list(), findings.errors() == 0 ? settings : null, lines::of);
   }
 
   private @Nullable Settings settings(
@@ -87,8 +83,8 @@ public final class ConfigReader {
         findings.fileError("The file is empty. It needs at least root's queues.");
         return null;
       }
-      if (file != null) {
-        lines.scan(file);
+      if (file != null && !lines.scan(file, new ListedQueues(findings)::admits)) {
+        return null;
       }
       return new Source(site, file, findings);
     } catch (IOException | XMLStreamException | RuntimeException e) {

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
@@ -22,8 +23,12 @@ final class FileLines {
 
   private final Map<String, List<Mention>> mentions = new LinkedHashMap<>();
 
-  /** Notes the properties of {@code file}; throws where it is not well-formed XML. */
-  void scan(byte[] file) throws XMLStreamException {
+  /**
+   * Notes the properties of {@code file}; throws where it is not well-formed XML.
+   *
+   * @return false if it stopped at a name and value that {@code admits} refused
+   */
+  boolean scan(byte[] file, BiPredicate<String, String> admits) throws XMLStreamException {
     XMLInputFactory factory = XMLInputFactory.newFactory();
     // What the file includes has no line in it, so there is no need to fetch it.
     factory.setXMLResolver((publicId, systemId, base, namespace) -> InputStream.nullInputStream());
@@ -49,24 +54,29 @@ final class FileLines {
         switch (xml.getLocalName()) {
           case "name" -> name = text.toString();
           case "value" -> value = text.toString();
-          case "property" ->
-              mentions
-                  .computeIfAbsent(name.trim(), unused -> new ArrayList<>(1))
-                  .add(new Mention(line, value));
+          case "property" -> {
+            mentions
+                .computeIfAbsent(name.trim(), unused -> new ArrayList<>(1))
+                .add(new Mention(line, value));
+            if (!admits.test(name.trim(), value)) {
+              return false;
+            }
+          }
           default -> {}
         }
       }
     }
+    return true;
   }
 
   Set<String> properties() {
     return mentions.keySet();
   }
 
-  Map<String, List<Integer>> byProperty() {
-    Map<String, List<Integer>> lines = new LinkedHashMap<>();
-    mentions.forEach((name, all) -> lines.put(name, all.stream().map(Mention::line).toList()));
-    return lines;
+  /** The last line that sets {@code property}, if any does. */
+  @Nullable Integer of(@Nullable String property) {
+    List<Mention> all = mentions.get(property);
+    return all == null ? null : all.get(all.size() - 1).line();
   }
 
   /** Reports the mistakes that leave no trace in the merged properties. */

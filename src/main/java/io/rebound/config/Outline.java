@@ -14,6 +14,7 @@ final class Outline {
   static final int MAX_QUEUES = 100_000;
 
   static final int MAX_LEVELS = 32;
+  static final String TOO_MANY = "There are more queues than the limit of 100,000.";
 
   private final Map<String, List<String>> children = new HashMap<>();
   private final Source source;
@@ -45,7 +46,7 @@ final class Outline {
         return false;
       }
       if (children.size() > MAX_QUEUES) {
-        queues.error("There are more queues than the limit of 100,000.");
+        queues.error(TOO_MANY);
         return false;
       }
       if (children.containsKey(child)) {

@@ -5,7 +5,7 @@ import io.rebound.text.Text;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -14,19 +14,18 @@ import org.jspecify.annotations.Nullable;
  * The outcome of reading a configuration.
  *
  * @param settings null exactly when a finding is an error
- * @param linesByProperty the lines of the file that set each property
+ * @param lineOf the last line of the file that sets a property; null if none does
  */
 public record Reading(
     List<Finding> findings,
     @Nullable Settings settings,
-    Map<String, List<Integer>> linesByProperty) {
+    Function<@Nullable String, @Nullable Integer> lineOf) {
 
   private static final int LONGEST_QUOTE = 300;
   private static final int LONGEST_MESSAGE = 2000;
 
-  /** The lines of the file that set {@code property}; none if it is set elsewhere or not at all. */
-  public List<Integer> lines(@Nullable String property) {
-    return property == null ? List.of() : linesByProperty.getOrDefault(property, List.of());
+  public @Nullable Integer line(Finding finding) {
+    return lineOf.apply(finding.property());
   }
 
   public List<Finding> findings(Severity severity) {
@@ -36,9 +35,8 @@ public record Reading(
   /** One line that is safe to print: {@code FILE:LINE: error: PROPERTY = "VALUE": message}. */
   public String render(String fileName, Finding finding) {
     StringBuilder line = new StringBuilder(fileName);
-    List<Integer> lines = lines(finding.property());
-    if (!lines.isEmpty()) {
-      line.append(':').append(lines.get(lines.size() - 1));
+    if (line(finding) != null) {
+      line.append(':').append(line(finding));
     }
     line.append(": ").append(finding.severity().name().toLowerCase(Locale.ROOT)).append(": ");
     if (finding.property() != null) {

@@ -179,7 +179,8 @@ final class Sentences {
     } else if (cause instanceof Cause.NodesClosed closed) {
       String hosts = names(closed.hosts(), "takes", "take") + " no new containers while ";
       return closed.intake() == Node.Intake.OVERLOADED
-          ? new Sentence("nodes-overloaded", hosts + "overloaded", Setting.LOAD_THRESHOLD)
+          ? new Sentence(
+              "nodes-overloaded", hosts + "overloaded", Setting.loadThreshold(closed.highPercent()))
           : new Sentence("nodes-decommissioning", hosts + "being decommissioned");
     } else if (cause instanceof Cause.Blacklist blacklist) {
       return new Sentence("blacklist", "it has blacklisted " + names(blacklist.places()));

@@ -16,10 +16,14 @@ record Setting(@Nullable String property, @Nullable String value) {
   private static final String MONITOR = "yarn.resourcemanager.";
 
   static final Setting NONE = new Setting(null, null);
-  static final Setting LOAD_THRESHOLD = new Setting(PREFIX + "rebound.load.high-percent", null);
   static final Setting PREEMPTION_OFF = new Setting(MONITOR + "scheduler.monitor.enable", "false");
   static final Setting PREEMPTION_OBSERVES =
       new Setting(MONITOR + "monitor.capacity.preemption.observe_only", "true");
+
+  static Setting loadThreshold(@Nullable Double percent) {
+    return new Setting(
+        PREFIX + "rebound.load.high-percent", percent == null ? null : Text.typed(percent));
+  }
 
   static Setting localityDelay(SchedulerSpec spec) {
     return new Setting(

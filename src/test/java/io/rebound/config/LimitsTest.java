@@ -1,5 +1,6 @@
 package io.rebound.config;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertNotNull;
 import static org.junit.Assert.assertTrue;
@@ -27,14 +28,24 @@ public class LimitsTest {
 
   @Test
   public void aHundredThousandQueuesAreTheMost() {
-    String most =
-        IntStream.range(0, 100_000).mapToObj(i -> "q" + i).collect(Collectors.joining(","));
-    draft.site("yarn.scheduler.capacity.root.queues", most);
+    draft.site("yarn.scheduler.capacity.root.queues", names(100_000));
     Findings findings = new Findings();
     assertNotNull(Outline.read(new Source(draft.site, null, findings), findings));
 
-    draft.set("root.queues", most + ",a").set("root.a.capacity", "unread");
-    assertRefusedAtOnce(draft.read(), "100,000");
+    draft.site("yarn.scheduler.capacity.root.q0.queues", "a");
+    assertRefusedAtOnce(draft.read("<configuration/>".getBytes(UTF_8)), "100,000");
+  }
+
+  @Test
+  public void aFileIsNotParsedPastTheQueueThatIsOneTooMany() {
+    String most =
+        property("root.queues", names(50_000)).repeat(2)
+            + property("root.q0.queues", names(50_000) + ",q1,");
+
+    assertRefusedAtOnce(draft.read(thenBroken(most)), "The XML is broken");
+    assertRefusedAtOnce(
+        draft.read(thenBroken(most + property("root.q1.queues", "a"))),
+        "file:5: error: yarn.scheduler.capacity.root.q1.queues");
   }
 
   @Test
@@ -52,6 +63,19 @@ public class LimitsTest {
     assertEquals(Optional.empty(), settings.whyNotCreatable("root.a" + ".q".repeat(31)));
     assertTrue(
         settings.whyNotCreatable("root.a" + ".q".repeat(32)).orElseThrow().contains("32 levels"));
+  }
+
+  private static String names(int count) {
+    return IntStream.range(0, count).mapToObj(i -> "q" + i).collect(Collectors.joining(","));
+  }
+
+  private static String property(String key, String value) {
+    return "<property><name>%s</name><value>%s</value></property>\n"
+        .formatted(Key.PREFIX + key, value);
+  }
+
+  private static byte[] thenBroken(String properties) {
+    return ("<configuration>\n" + properties + "</broken>").getBytes(UTF_8);
   }
 
   private static void assertRefusedAtOnce(Reading reading, String limit) {

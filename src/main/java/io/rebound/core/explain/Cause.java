@@ -3,6 +3,7 @@ package io.rebound.core.explain;
 import io.rebound.core.Node;
 import io.rebound.core.amount.Amount;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One thing that keeps containers from an application. A label is that of a partition. */
 public sealed interface Cause {
@@ -83,8 +84,9 @@ public sealed interface Cause {
   /** Free room is kept for larger containers of other applications. */
   record Reserved(String label, int nodes, Amount kept) implements Cause {}
 
-  /** Nodes with room take no new containers. */
-  record NodesClosed(String label, Node.Intake intake, Names hosts) implements Cause {}
+  /** Nodes with room take no new containers. {@code highPercent} is the load threshold, if any. */
+  record NodesClosed(String label, Node.Intake intake, Names hosts, @Nullable Double highPercent)
+      implements Cause {}
 
   record Blacklist(Names places) implements Cause {}
 

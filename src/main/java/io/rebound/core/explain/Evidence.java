@@ -146,10 +146,12 @@ final class Evidence {
   }
 
   private static Cause closed(Partition partition, Node.Intake intake) {
+    List<Node> closed = partition.nodes().stream().filter(node -> node.intake() == intake).toList();
     return new Cause.NodesClosed(
         partition.label(),
         intake,
-        names(partition.nodes().stream().filter(node -> node.intake() == intake).map(Node::host)));
+        names(closed.stream().map(Node::host)),
+        closed.isEmpty() ? null : closed.get(0).machine().highPercent());
   }
 
   private Cause full(Partition partition) {

@@ -25,6 +25,7 @@ public final class Machine {
   private boolean heard;
   private long heardAtMs;
   private boolean overloaded;
+  private @Nullable Thresholds judgedBy;
 
   public Machine(String host) {
     hardware = new Hardware(host, null, null);
@@ -61,6 +62,11 @@ public final class Machine {
   /** Whether it was past the thresholds when it was last judged. */
   public boolean isOverloaded() {
     return overloaded;
+  }
+
+  /** The % load above which it counts as overloaded; null while placement does not heed load. */
+  public @Nullable Double highPercent() {
+    return judgedBy == null ? null : judgedBy.highPercent();
   }
 
   /** Whether it has sent a heartbeat lately, with readings or without. */
@@ -109,6 +115,7 @@ public final class Machine {
 
   /** Between the two thresholds it stays what it was. Without a reading it is not overloaded. */
   public void judge(@Nullable Thresholds thresholds, long nowMs) {
+    judgedBy = thresholds;
     if (thresholds == null) {
       overloaded = false;
       return;

@@ -15,6 +15,7 @@ import io.rebound.core.Story;
 import io.rebound.core.Story.Job;
 import io.rebound.core.amount.Amount;
 import io.rebound.core.spec.ApplicationLimits;
+import io.rebound.core.spec.NodeSpec.Thresholds;
 import io.rebound.core.spec.SchedulerSpec;
 import io.rebound.why.Why;
 import java.util.List;
@@ -358,6 +359,7 @@ public class CausesTest extends Stories {
   @Test
   public void nodesThatTakeNothingOfItAreNamedWithTheirReasons() {
     story.nodes(6, 2);
+    story.node("n1").machine().judge(new Thresholds(87.5, 70), 0);
     story.cluster.setIntake(story.node("n1"), Node.Intake.OVERLOADED);
     story.cluster.setIntake(story.node("n2"), Node.Intake.DECOMMISSIONING);
     story.cluster.setIntake(story.node("n3"), Node.Intake.DECOMMISSIONING);
@@ -367,7 +369,7 @@ public class CausesTest extends Stories {
     assertCauses(
         job,
         "2 nodes-overloaded: n1 takes no new containers while overloaded"
-            + " [rebound.load.high-percent=null]",
+            + " [rebound.load.high-percent=87.5]",
         "4 nodes-decommissioning: n2 and n3 take no new containers while being decommissioned",
         "2 blacklist: it has blacklisted n4");
   }
