@@ -129,4 +129,33 @@ public class NodesTabTest {
     awaitOrder(idle);
     assertEquals(3, BROWSER.texts(".tile.dimmed").size());
   }
+
+  @Test
+  public void inALargeClusterATileIsTheBusiestOfSeveralOrTheOneThatIsSought() {
+    open("");
+    BROWSER.find(".tile");
+
+    assertEquals(1_000, inMap(2_000, 50, "", ".tile").size());
+    assertEquals(List.of("n1", "n3"), inMap(2_000, 50, "", ".tile").subList(0, 2));
+    assertEquals(40, inMap(2_000, 50, "", ".rack .note").size());
+    assertEquals(List.of("4,000 racks, in order"), inMap(20_000, 5, "", ".rack .note"));
+    assertEquals(List.of("n40"), inMap(20_000, 5, "n40", ".tile:not(.dimmed)"));
+  }
+
+  /** The names that a selector finds in a map of made-up nodes, each busier than the last. */
+  private static List<?> inMap(int nodes, int inARack, String sought, String selector) {
+    String script =
+        """
+        const [count, inARack, sought, selector, done] = arguments;
+        const nodes = Array.from({ length: count }, (_, i) => ({
+          id: `n${i}`, rack: `/r${Math.floor(i / inARack)}`, state: 'RUNNING',
+          processors: 100, yarnLoad: i % 100, otherLoad: 0, loadPercent: i % 100,
+        }));
+        import('/rebound/load-map.js').then(({ loadMap }) => {
+          const map = loadMap(nodes, ({ id }) => !sought || id === sought);
+          done([...map.querySelectorAll(selector)].map((e) => e.title.split(',')[0] || e.textContent));
+        });
+        """;
+    return (List<?>) BROWSER.driver().executeAsyncScript(script, nodes, inARack, sought, selector);
+  }
 }

@@ -7,6 +7,8 @@ import { linkWith } from './place.js';
 /** In a larger cluster one tile stands for several nodes. */
 const MOST_TILES = 1000;
 const MOST_LARGE_TILES = 200;
+/** Headings for more racks than this would take more room than their tiles. */
+const MOST_RACKS = 100;
 
 export const LOAD_WORDS = {
   used: 'YARN load',
@@ -44,7 +46,10 @@ function describe({ id, state, loadPercent, yarnLoad, otherLoad, processors }) {
 function byRack(nodes) {
   const racks = new Map(nodes.map(({ rack }) => [rack, []]));
   nodes.forEach((node) => racks.get(node.rack).push(node));
-  return [...racks].sort(([a], [b]) => byName(a, b));
+  const sorted = [...racks].sort(([a], [b]) => byName(a, b));
+  return sorted.length > MOST_RACKS
+    ? [[`${whole(sorted.length)} racks, in order`, sorted.flatMap(([, inRack]) => inRack)]]
+    : sorted;
 }
 
 function busiest(nodes) {
@@ -53,8 +58,9 @@ function busiest(nodes) {
 
 /** Tiles are left out of the tab order, as the table has all that they say. */
 function tile(group, matches) {
-  const node = busiest(group);
-  return loadGauge(group.some(matches) ? 'a.tile' : 'a.tile.dimmed', node, {
+  const found = group.filter(matches);
+  const node = busiest(found.length > 0 ? found : group);
+  return loadGauge(found.length > 0 ? 'a.tile' : 'a.tile.dimmed', node, {
     href: linkWith({ search: node.id, page: '' }),
     title: describe(node),
     tabindex: -1,
@@ -82,7 +88,7 @@ export function loadMap(nodes, matches) {
     h(
       'p.note',
       {},
-      `Each tile is ${perTile > 1 ? `the busiest of ${perTile} machines` : 'one machine'}, filled as high as it is busy.`,
+      `Each tile is ${perTile > 1 ? `the busiest of up to ${perTile} machines` : 'one machine'}, filled as high as it is busy.`,
     ),
   );
 }
