@@ -162,6 +162,11 @@ final class Check extends Verb<CheckReport> {
     Map<String, Amount> totals = new HashMap<>();
     for (String text : sizes) {
       PartitionSize size = PartitionSize.parse(text, facts);
+      Set<String> known = facts.labels();
+      if (known != null && !size.label().isEmpty() && !known.contains(size.label())) {
+        throw Failure.wrongCall(
+            "--cluster names the label " + size.label() + ", which --labels lacks.");
+      }
       if (totals.put(size.label(), size.total()) != null) {
         throw Failure.wrongCall(
             "--cluster is given twice for one partition. Put its resources in one list.");

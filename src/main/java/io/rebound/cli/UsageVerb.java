@@ -23,7 +23,7 @@ import picocli.CommandLine.Parameters;
 final class UsageVerb extends RemoteVerb {
   private static final int MB_PER_GB = 1024;
 
-  @Parameters(arity = "0..1", paramLabel = "APPLICATION", description = "Show only this one.")
+  @Parameters(arity = "0..1", paramLabel = "APP", description = "Show only this application.")
   private String application = "";
 
   @Option(

@@ -83,7 +83,7 @@ public final class ConfigReader {
         findings.fileError("The file is empty. It needs at least root's queues.");
         return null;
       }
-      if (file != null && !lines.scan(file, new ListedQueues(findings)::admits)) {
+      if (file != null && !lines.scan(file, findings)) {
         return null;
       }
       return new Source(site, file, findings);

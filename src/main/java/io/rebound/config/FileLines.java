@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.BiPredicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
@@ -21,18 +21,22 @@ import org.jspecify.annotations.Nullable;
 final class FileLines {
   private record Mention(int line, String value) {}
 
+  private static final Pattern NO_BREAK_SPACE = Pattern.compile("[\\u00a0\\u2007\\u202f]");
+
   private final Map<String, List<Mention>> mentions = new LinkedHashMap<>();
 
   /**
    * Notes the properties of {@code file}; throws where it is not well-formed XML.
    *
-   * @return false if it stopped at a name and value that {@code admits} refused
+   * @return false if it stopped, with an error, because the file lists too many queues
    */
-  boolean scan(byte[] file, BiPredicate<String, String> admits) throws XMLStreamException {
+  boolean scan(byte[] file, Findings findings) throws XMLStreamException {
     XMLInputFactory factory = XMLInputFactory.newFactory();
     // What the file includes has no line in it, so there is no need to fetch it.
     factory.setXMLResolver((publicId, systemId, base, namespace) -> InputStream.nullInputStream());
     XMLStreamReader xml = factory.createXMLStreamReader(new ByteArrayInputStream(file));
+    Elements elements = new Elements(findings);
+    ListedQueues queues = new ListedQueues(findings);
     StringBuilder text = new StringBuilder();
     String name = "";
     String value = "";
@@ -41,12 +45,14 @@ final class FileLines {
       int event = xml.next();
       if (event == XMLStreamConstants.START_ELEMENT) {
         text.setLength(0);
+        int here = xml.getLocation().getLineNumber();
+        elements.opened(xml.getLocalName(), here);
         if (xml.getLocalName().equals("property")) {
           name = Objects.toString(xml.getAttributeValue(null, "name"), "");
           value = Objects.toString(xml.getAttributeValue(null, "value"), "");
         }
         if (xml.getLocalName().equals("property") || xml.getLocalName().equals("name")) {
-          line = xml.getLocation().getLineNumber();
+          line = here;
         }
       } else if (event == XMLStreamConstants.CHARACTERS || event == XMLStreamConstants.CDATA) {
         text.append(xml.getText());
@@ -55,10 +61,11 @@ final class FileLines {
           case "name" -> name = text.toString();
           case "value" -> value = text.toString();
           case "property" -> {
+            elements.closedProperty();
             mentions
                 .computeIfAbsent(name.trim(), unused -> new ArrayList<>(1))
                 .add(new Mention(line, value));
-            if (!admits.test(name.trim(), value)) {
+            if (!queues.admits(name.trim(), value)) {
               return false;
             }
           }
@@ -86,6 +93,11 @@ final class FileLines {
           if (all.size() > 1 && !name.isEmpty()) {
             String value = source.get(name);
             findings.accept(new Finding(Severity.WARNING, name, value, repeated(all, value)));
+          }
+          if (NO_BREAK_SPACE.matcher(name + all.get(all.size() - 1).value()).find()) {
+            new Setting(name, source.get(name), findings)
+                .warn(
+                    "There is a no-break space in this, which does not count as a space. Retype it.");
           }
           if (name.endsWith("." + Key.ACCESSIBLE_LABELS.text) && source.get(name) == null) {
             new Setting(name, null, findings)

@@ -196,6 +196,23 @@ final class QueueReader {
     return count;
   }
 
+  /** Who may do what must not differ from stock, so a slip in an ACL is not read as meant. */
+  private static String acl(Setting setting, String usual) {
+    String[] usersAndGroups = setting.orElse("").split(" ", 2);
+    if (usersAndGroups.length == 2 && !usersAndGroups[1].isBlank()) {
+      String users = usersAndGroups[0];
+      String groups = usersAndGroups[1].strip();
+      boolean inAList = users.strip().endsWith(",") || groups.startsWith(",");
+      boolean indented = users.isBlank() && !users.isEmpty() && !groups.equals(EVERYONE);
+      if (inAList || indented) {
+        setting.warn(
+            "Users end at the first space, so \"%s\" names groups. Write USER,USER GROUP,GROUP on one line."
+                .formatted(groups));
+      }
+    }
+    return setting.orElse(usual);
+  }
+
   private QueueSettings settings(Labels labels, Set<String> partitions) {
     QueueSettings above = parent == null ? null : parent.settings();
     // Stock takes the ACLs of a v2 queue from its templates alone.
@@ -211,8 +228,8 @@ final class QueueReader {
         path,
         above == null ? null : above.path(),
         leaf,
-        acls.get(Key.SUBMIT_ACL).orElse(usualAcl),
-        acls.get(Key.ADMINISTER_ACL).orElse(usualAcl),
+        acl(acls.get(Key.SUBMIT_ACL), usualAcl),
+        acl(acls.get(Key.ADMINISTER_ACL), usualAcl),
         leaf
             ? PriorityAcls.read(keys.get(Key.PRIORITY_ACL), globals.options().maximumPriority())
             : PriorityAcls.OPEN,

@@ -78,6 +78,7 @@ public class EverydayMistakesTest {
   public void anUnknownDefaultLabelIsFoundGivenTheClustersLabels() {
     desk.set("root.b.default-node-label-expression=gup");
     desk.check("--labels", "gpu, ssd").exits(0).says(":8: warning", "no label gup");
+    desk.check("--labels", "gpu", "--cluster", "gup:memory=1TB").exits(2).says("label gup");
   }
 
   @Test

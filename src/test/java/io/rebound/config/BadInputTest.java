@@ -42,6 +42,57 @@ public class BadInputTest {
   }
 
   @Test
+  public void aSlipInTheXmlThatLosesASettingIsNamed() {
+    String name = "<name>yarn.scheduler.capacity.root.a.state</name>";
+    String value = "<value>STOPPED</value>";
+
+    assertEquals(
+        "file: warning: <vaule>, first on line 2, has no effect. Did you mean <value>?",
+        findingsWith("<property>" + name + "<vaule>STOPPED</vaule></property>"));
+    assertEquals(
+        "file: warning: The <name> on line 2 has no effect outside a <property>.",
+        findingsWith(name + value));
+    assertEquals(
+        "file: warning: The <name> on line 3 replaces that on line 2. Give each its own <property>.",
+        findingsWith("<property><name>lost</name>" + value + "\n" + name + value + "</property>"));
+    assertEquals(
+        "",
+        findingsWith(
+            "<property>"
+                + name
+                + value
+                + "<description/><final>true</final><source/><tag/><display-name/></property>"));
+  }
+
+  /** What is found in a good file that has this on its second line. */
+  private String findingsWith(String xml) {
+    String good = draft.file.toXml().replace("\n", "");
+    return draft
+        .read(good.replace("</configuration>", "\n" + xml + "</configuration>").getBytes(UTF_8))
+        .render("file");
+  }
+
+  @Test
+  public void aNoBreakSpaceIsNamed() {
+    draft
+        .set("root.a.acl_submit_applications", "ana\u00a0ops")
+        .warns("root.a.acl", "no-break space");
+  }
+
+  @Test
+  public void aSpaceThatMakesGroupsOfUsersIsNamedAndReadAsStockReadsIt() {
+    String key = "root.a.acl_submit_applications";
+    for (String typed : List.of("ana, bo", "ana ,bo", "\n  bo\n")) {
+      assertEquals(
+          typed,
+          draft.set(key, typed).warns("bo\" names groups").settings().queue("root.a").submitAcl());
+    }
+    for (String typed : List.of("ana,bo ops, dev", " ops", " ", "ana, ", "\n  *\n")) {
+      draft.set(key, typed).isClean();
+    }
+  }
+
+  @Test
   public void aBadNumberIsRefusedWithItsCause() {
     Map.of(
             "33,3", "write 33.3",
