@@ -253,7 +253,7 @@ enum Key {
   final String head;
 
   final @Nullable String tail;
-  final String lastWord;
+
   final @Nullable Instead instead;
 
   /** For a key that is not acted on: the value that asks for nothing special. */
@@ -271,17 +271,12 @@ enum Key {
     this.scope = scope;
     this.shortName = name;
     this.text = scope.prefix + name;
-    this.lastWord = lastWordOf(text);
     this.instead = instead;
     this.harmlessValue = harmlessValue;
     Matcher blank = Pattern.compile("[A-Z]+").matcher(text);
     boolean hasBlank = blank.find();
     this.head = hasBlank ? text.substring(0, blank.start()) : text;
     this.tail = hasBlank ? text.substring(blank.end()) : null;
-  }
-
-  static String lastWordOf(String property) {
-    return property.substring(property.lastIndexOf('.') + 1);
   }
 
   /** The label, user or name that makes this key read {@code written}, or null if none does. */

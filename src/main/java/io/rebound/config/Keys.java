@@ -35,7 +35,7 @@ record Keys(Source source, List<String> prefixes, Consumer<Finding> findings) {
   Setting get(Key key, String blank) {
     String text = key.filledWith(blank);
     String first = prefixes.get(0) + text;
-    for (int i = 0; i < prefixes.size() && source.mayHave(key); i++) {
+    for (int i = 0; i < prefixes.size(); i++) {
       String property = i == 0 ? first : prefixes.get(i) + text;
       String value = source.get(property);
       if (value != null) {

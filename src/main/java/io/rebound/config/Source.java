@@ -5,11 +5,9 @@ import java.io.ByteArrayInputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
-import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -29,8 +27,6 @@ final class Source {
   private final Map<String, String> values = new HashMap<>();
   private final List<String> yarnProperties = new ArrayList<>();
 
-  private final Set<String> lastWords = new HashSet<>();
-
   /** Only these are sorted: for all of a large file, that takes a third of the reading. */
   private final NavigableSet<String> inFamilies = new TreeSet<>();
 
@@ -44,7 +40,6 @@ final class Source {
       String property = entry.getKey();
       String value = entry.getValue();
       values.put(property, value.contains("${") ? expand(merged, property, findings) : value);
-      lastWords.add(Key.lastWordOf(property));
       if (property.startsWith("yarn.")) {
         yarnProperties.add(property);
       }
@@ -69,11 +64,6 @@ final class Source {
 
   @Nullable String get(String property) {
     return values.get(property);
-  }
-
-  /** False if no queue sets {@code key}. Most keys are such, and are then looked up for none. */
-  boolean mayHave(Key key) {
-    return lastWords.contains(key.lastWord);
   }
 
   /** The properties that start with {@code yarn.}, in no useful order. */
