@@ -253,7 +253,6 @@ enum Key {
   final String head;
 
   final @Nullable String tail;
-
   final @Nullable Instead instead;
 
   /** For a key that is not acted on: the value that asks for nothing special. */
