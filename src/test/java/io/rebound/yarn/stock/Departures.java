@@ -44,8 +44,9 @@ final class Departures {
           new Departure("^jmx.*/Aggregate.*(Local|OffSwitch)Containers", ANY, PRESENT),
           // The ResourceManager gives these for stock alone.
           new Departure("^metrics.*(AcrossPartition|crossPartitionMetricsAvailable)", ANY, ANY),
-          // It depends on the second in which it is read.
-          new Departure("^metrics.*/containerAssignedPerSecond$", ANY, ANY));
+          // The ResourceManager samples these on timers of its own.
+          new Departure(
+              "^metrics.*(AssignedPerSecond|EventQueueSize|SchedulerBusyPercent)$", ANY, PRESENT));
 
   private Departures() {}
 

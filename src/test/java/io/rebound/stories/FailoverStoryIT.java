@@ -30,7 +30,7 @@ import org.junit.Test;
  * The switch as docs/install.md gives it, with jobs running: from stock to Rebound, between two
  * ResourceManagers that run Rebound, and back. It is one test, as each step needs the one before.
  */
-public class FailoverStoryTest {
+public class FailoverStoryIT {
   /** Ana's job waits for a third container in a, and Bo's has all that it wants in b1. */
   private static final List<String> FIGURES =
       List.of(
