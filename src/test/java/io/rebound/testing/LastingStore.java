@@ -4,19 +4,26 @@ import java.io.IOException;
 import java.security.GeneralSecurityException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.yarn.api.records.ContainerLaunchContext;
-import org.apache.hadoop.yarn.server.resourcemanager.MockMemoryRMStateStore;
+import org.apache.hadoop.yarn.event.EventHandler;
+import org.apache.hadoop.yarn.server.resourcemanager.recovery.MemoryRMStateStore;
 import org.apache.hadoop.yarn.server.resourcemanager.recovery.records.ApplicationStateData;
 import org.apache.hadoop.yarn.server.webproxy.ProxyCA;
 import org.apache.hadoop.yarn.util.Records;
 
 /** A state store in memory that writes at once and outlives its ResourceManager. */
-final class LastingStore extends MockMemoryRMStateStore {
+final class LastingStore extends MemoryRMStateStore {
   /** A ResourceManager that finds no authority makes one, which takes longer than most tests. */
   private static final ProxyCA AUTHORITY = newAuthority();
 
   LastingStore() {
     init(new Configuration(false));
     storeProxyCACert(AUTHORITY.getCaCert(), AUTHORITY.getCaKeyPair().getPrivate());
+  }
+
+  /** Stores on the calling thread. */
+  @Override
+  protected EventHandler<?> getRMStateStoreEventHandler() {
+    return rmStateStoreEventHandler;
   }
 
   @Override
