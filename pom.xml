@@ -145,6 +145,8 @@
           <argLine>${test.jvm}</argLine>
           <failIfNoTests>true</failIfNoTests>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
+          <!-- Hadoop keeps static state, so the order must not be the file system's. -->
+          <runOrder>alphabetical</runOrder>
           <environmentVariables>
             <JAVA_HOME>${java.home}</JAVA_HOME>
           </environmentVariables>
