@@ -18,10 +18,11 @@ import org.apache.hadoop.util.StringUtils;
  * A leaf's {@code acl_application_max_priority}. Like every ACL, it is to be consulted only where
  * {@code yarn.acl.enable} is true.
  *
+ * @param text as written
  * @param entries lowest maximum first; none admits everyone to every priority
  */
-public record PriorityAcls(List<Entry> entries) {
-  public static final PriorityAcls OPEN = new PriorityAcls(List.of());
+public record PriorityAcls(String text, List<Entry> entries) {
+  public static final PriorityAcls OPEN = new PriorityAcls("*", List.of());
 
   private static final Pattern BRACKETS = Pattern.compile("\\[([^\\]]++)");
   private static final Pattern SPACES = Pattern.compile("\\s++");
@@ -55,9 +56,14 @@ public record PriorityAcls(List<Entry> entries) {
         .orElse(OptionalInt.empty());
   }
 
+  /** For a setting that restricts nobody, as on a parent. Stock still shows its text. */
+  static PriorityAcls open(Setting setting) {
+    return new PriorityAcls(setting.orElse(OPEN.text), List.of());
+  }
+
   static PriorityAcls read(Setting setting, int clusterMaximum) {
     if (setting.text().isEmpty() || setting.text().equals("*")) {
-      return OPEN;
+      return open(setting);
     }
     List<Entry> entries = new ArrayList<>();
     Matcher brackets = BRACKETS.matcher(setting.text());
@@ -70,7 +76,7 @@ public record PriorityAcls(List<Entry> entries) {
       setting.warn("Restricts nobody, because it has no entry of the form " + FORM + ".");
     }
     entries.sort(Comparator.comparingInt(Entry::maximum));
-    return new PriorityAcls(List.copyOf(entries));
+    return new PriorityAcls(setting.orElse(OPEN.text), List.copyOf(entries));
   }
 
   private static Map<String, String> fields(Setting setting, String entry) {

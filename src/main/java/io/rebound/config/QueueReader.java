@@ -232,7 +232,7 @@ final class QueueReader {
         acl(acls.get(Key.ADMINISTER_ACL), usualAcl),
         leaf
             ? PriorityAcls.read(keys.get(Key.PRIORITY_ACL), globals.options().maximumPriority())
-            : PriorityAcls.OPEN,
+            : PriorityAcls.open(keys.get(Key.PRIORITY_ACL)),
         leaf ? keys.get(Key.DEFAULT_PRIORITY).whole(0) : 0,
         Lifetimes.read(keys, above == null ? null : above.lifetimes()),
         NodeKeys.timeLimits(keys, above == null ? TimeLimits.NONE : above.timeLimits()),

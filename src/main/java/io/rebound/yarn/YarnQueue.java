@@ -12,7 +12,6 @@ import io.rebound.yarn.stock.QueueView;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.api.records.Priority;
@@ -91,9 +90,6 @@ final class YarnQueue implements Queue {
         now.settings(),
         now.spec(),
         settings.has(path) ? Templates.of(settings, path) : Templates.NONE,
-        Objects.requireNonNullElse(
-            settings.property("yarn.scheduler.capacity." + path + ".acl_application_max_priority"),
-            "*"),
         now.settings().maximumAllocation(clusterMaximumAllocation),
         getQueueInfo(false, false),
         meter.figuresByLabel(),

@@ -14,14 +14,12 @@ import org.apache.hadoop.yarn.api.records.QueueInfo;
 /**
  * All that can be known of a queue without the scheduler's lock.
  *
- * @param priorityAcl as written
  * @param figures by partition
  */
 public record QueueView(
     QueueSettings settings,
     QueueSpec spec,
     Templates templates,
-    String priorityAcl,
     Amount maximumAllocation,
     QueueInfo info,
     Map<String, Figures> figures,

@@ -145,7 +145,7 @@ public final class SchedulerDocument {
         acls,
         "ADMINISTER_QUEUE",
         new AccessControlList(queue.settings().administerAcl()).getAclString());
-    putAcl(acls, "APPLICATION_MAX_PRIORITY", queue.priorityAcl());
+    putAcl(acls, "APPLICATION_MAX_PRIORITY", queue.settings().priorityAcls().text());
     putAcl(acls, "SUBMIT_APP", new AccessControlList(queue.settings().submitAcl()).getAclString());
     entry
         .put("queuePriority", queue.spec().priority())
