@@ -15,7 +15,6 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -44,25 +43,28 @@ final class Chores {
   private final Cluster cluster;
   private final Preemptor preemptor;
   private final Deque<Application> toExplain = new ArrayDeque<>();
-  private List<Container> warned = List.of();
+  private final Cadence usage;
+  private final Cadence preemption;
+  private final Cadence lookAtFile;
+  private Set<Container> warned = Set.of();
 
   /** Under {@code observe_only} the same victims come up round after round, and are logged once. */
   private Set<Container> observed = Set.of();
 
-  private long lastPreemptionMs;
-  private long lastLookAtFileMs;
   private boolean stopped;
-  private long lastUsageMs;
 
   Chores(Parts parts) {
     this.parts = parts;
     this.cluster = parts.cluster();
     this.preemptor = new Preemptor(cluster);
+    usage = new Cadence(cluster.clock());
+    preemption = new Cadence(cluster.clock());
+    lookAtFile = new Cadence(cluster.clock());
   }
 
   long intervalMs() {
-    PreemptionSpec preemption = parts.queues().settings().spec().preemption();
-    return preemption.enabled() ? Math.max(1, Math.min(TICK_MS, preemption.intervalMs())) : TICK_MS;
+    PreemptionSpec spec = parts.queues().settings().spec().preemption();
+    return spec.enabled() ? Math.max(1, Math.min(TICK_MS, spec.intervalMs())) : TICK_MS;
   }
 
   synchronized void run() {
@@ -114,9 +116,7 @@ final class Chores {
   }
 
   private void publishUsage() {
-    long now = cluster.clock().millis();
-    if (Math.abs(now - lastUsageMs) >= USAGE_INTERVAL_MS) {
-      lastUsageMs = now;
+    if (usage.isDue(USAGE_INTERVAL_MS)) {
       Statement statement = parts.fleet().meter().statement(cluster);
       cluster
           .queues()
@@ -125,19 +125,16 @@ final class Chores {
   }
 
   private void preempt() {
-    long now = cluster.clock().millis();
-    if (Math.abs(now - lastPreemptionMs) < cluster.spec().preemption().intervalMs()
-        || !parts.nodes().mayPlace()) {
+    if (!parts.nodes().mayPlace() || !preemption.isDue(cluster.spec().preemption().intervalMs())) {
       return;
     }
-    lastPreemptionMs = now;
     Verdict verdict = preemptor.round();
-    List<Container> before = warned;
-    warned = List.copyOf(verdict.warned());
+    Set<Container> before = warned;
+    warned = new HashSet<>(verdict.warned());
     // A master may call at any moment, so a warning that still stands is never taken away.
-    Set<Container> standing = new HashSet<>(warned);
+
     before.stream()
-        .filter(container -> !standing.contains(container))
+        .filter(container -> !warned.contains(container))
         .forEach(container -> warn(container, false));
     warned.forEach(container -> warn(container, true));
     verdict.observed().stream()
@@ -184,12 +181,9 @@ final class Chores {
 
   private void refreshIfChanged() {
     SchedulerOptions options = parts.queues().settings().options();
-    long now = cluster.clock().millis();
-    if (!options.autoRefresh()
-        || Math.abs(now - lastLookAtFileMs) < options.autoRefreshIntervalMs()) {
+    if (!options.autoRefresh() || !lookAtFile.isDue(options.autoRefreshIntervalMs())) {
       return;
     }
-    lastLookAtFileMs = now;
     try {
       if (parts.loader().hasChanged(parts.context().getYarnConfiguration())) {
         parts.context().getRMAdminService().refreshQueues();
