@@ -30,7 +30,7 @@ public final class Application extends Attachable {
   final Tally wanted = new Tally();
   final Map<Ask.Key, Ask> asks = new LinkedHashMap<>();
   final Set<Reservation> reservations = new LinkedHashSet<>();
-  final Set<Partition> partitionsAskedFor = new LinkedHashSet<>();
+
   final List<ApplicationLine> lines = new ArrayList<>(1);
 
   User user;
@@ -38,6 +38,7 @@ public final class Application extends Attachable {
   Stage stage = Stage.NO_ATTEMPT;
   Amount masterSize = Amount.ZERO;
   Partition masterPartition;
+  List<Partition> partitionsAskedFor = List.of();
   Set<String> blacklist = Set.of();
   boolean removed;
 

@@ -118,13 +118,7 @@ public final class Ask extends Attachable {
 
   /** How close the node is, or null if the hosts and racks that it names rule the node out. */
   public @Nullable Locality localityOn(Node node) {
-    if (namesPlaces() && wantedAt.containsKey(node.rack())) {
-      if (wantedAt.containsKey(node.host())) {
-        return Locality.HOST;
-      }
-      return request.places().strictRacks().contains(node.rack()) ? null : Locality.RACK;
-    }
-    return isStrict() ? null : Locality.ANYWHERE;
+    return request.places().localityOn(node, wantedAt);
   }
 
   public boolean meetsConstraint(Node node) {

@@ -39,8 +39,8 @@ final class Asks {
       application.asks.put(key, ask);
       application.user.askingCount++;
     }
-    if (!request.master()) {
-      application.partitionsAskedFor.add(partition);
+    if (!request.master() && !application.partitionsAskedFor.contains(partition)) {
+      application.partitionsAskedFor = Lists.plus(application.partitionsAskedFor, partition);
     }
     restate(ask, partition, request);
     reservations.trim(ask);

@@ -83,7 +83,7 @@ public final class Cluster {
   }
 
   /** The partitions that a queue, a node or an ask has named, the default one first. */
-  public Collection<Partition> partitions() {
+  public List<Partition> partitions() {
     return queues.partitions();
   }
 
@@ -304,6 +304,17 @@ public final class Cluster {
     return application.stage == Stage.RUNNING
         ? Headroom.of(application, partitions())
         : Amount.ZERO;
+  }
+
+  /**
+   * The {@link #headroom}, or null if that takes more than a glance. This alone may be called
+   * without the lock. A change that is under way may then show in some of the sums and not yet in
+   * others.
+   */
+  public @Nullable Amount headroomAtAGlance(Application application) {
+    return application.stage == Stage.RUNNING
+        ? Headroom.atAGlance(application, partitions())
+        : null;
   }
 
   /** The sum of the weights of the leaf's users who are asking for the partition now. */

@@ -1,28 +1,63 @@
 package io.rebound.core;
 
 import io.rebound.core.amount.Amount;
-import java.util.Collection;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The most that an application could get now, under the hard limits and on nodes it may use. */
 final class Headroom {
   private Headroom() {}
 
-  static Amount of(Application application, Collection<Partition> partitions) {
-    Set<Partition> own =
-        application.partitionsAskedFor.isEmpty()
-            ? Set.of(application.masterPartition)
-            : application.partitionsAskedFor;
+  /** The room in one partition, which the application may only be borrowing. */
+  private interface Part {
+    @Nullable Amount in(Application application, Partition partition, boolean borrowing);
+  }
+
+  static Amount of(Application application, List<Partition> partitions) {
+    return Objects.requireNonNull(sum(application, partitions, Headroom::in));
+  }
+
+  /**
+   * The same from running sums and immutable values alone, or null where it takes more. Its caller
+   * holds no lock, so it must write nothing and walk no collection that can change.
+   */
+  static @Nullable Amount atAGlance(Application application, List<Partition> partitions) {
+    return application.blacklist.isEmpty() && application.reservations.isEmpty()
+        ? sum(application, partitions, Headroom::glanceAt)
+        : null;
+  }
+
+  private static @Nullable Amount sum(
+      Application application, List<Partition> partitions, Part part) {
+    List<Partition> asked = application.partitionsAskedFor;
+    List<Partition> own = asked.isEmpty() ? List.of(application.masterPartition) : asked;
     Amount sum = Amount.ZERO;
     for (Partition partition : partitions) {
-      if (own.contains(partition) && application.queue().spec.mayUse(partition.label())) {
-        sum = sum.plus(in(application, partition, false));
-      } else if (partition.shared && own.stream().anyMatch(Partition::isDefault)) {
-        sum = sum.plus(in(application, partition, true));
+      boolean owns = own.contains(partition) && application.queue().spec.mayUse(partition.label());
+      if (owns || (partition.shared && own.stream().anyMatch(Partition::isDefault))) {
+        Amount there = part.in(application, partition, !owns);
+        if (there == null) {
+          return null;
+        }
+        sum = sum.plus(there);
       }
     }
     return sum;
+  }
+
+  private static @Nullable Amount glanceAt(
+      Application application, Partition partition, boolean borrowing) {
+    UserAccount user = application.user.existingAccount(partition);
+    if (user == null) {
+      return null;
+    }
+    Amount room = user.queue().narrow(partition.available());
+    Amount underCap = borrowing ? room : user.cap().narrow(room, user.used());
+    boolean turnsOnFirstTask = user.taskCount == 0 && !underCap.equals(room);
+    return turnsOnFirstTask ? null : underCap;
   }
 
   private static Amount in(Application application, Partition partition, boolean borrowing) {

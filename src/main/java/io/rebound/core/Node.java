@@ -104,45 +104,45 @@ public final class Node extends Attachable {
   }
 
   void occupy(Container container) {
-    partition.available.subtract(available());
+    Amount before = available();
     containers.add(container);
     occupied.add(container.size());
     if (container.isMaster()) {
       masters = masters.plus(container.size());
     }
     partition.occupied.add(container.size());
-    partition.available.add(available());
+    postAvailable(before);
   }
 
   void vacate(Container container) {
-    partition.available.subtract(available());
+    Amount before = available();
     containers.remove(container);
     occupied.subtract(container.size());
     if (container.isMaster()) {
       masters = masters.minus(container.size());
     }
     partition.occupied.subtract(container.size());
-    partition.available.add(available());
+    postAvailable(before);
   }
 
   void reserve(Reservation reservation) {
-    partition.available.subtract(available());
+    Amount before = available();
     reservations.add(reservation);
     reserved = reserved.plus(reservation.size());
-    partition.available.add(available());
+    postAvailable(before);
   }
 
   void unreserve(Reservation reservation) {
-    partition.available.subtract(available());
+    Amount before = available();
     reservations.remove(reservation);
     reserved = reserved.minus(reservation.size());
-    partition.available.add(available());
+    postAvailable(before);
   }
 
   void setIntake(Intake newIntake) {
-    partition.available.subtract(available());
+    Amount before = available();
     intake = newIntake;
-    partition.available.add(available());
+    postAvailable(before);
   }
 
   void reshape(Partition newPartition, Amount newTotal) {
@@ -150,6 +150,11 @@ public final class Node extends Attachable {
     partition = newPartition;
     total = newTotal;
     partition.add(this);
+  }
+
+  /** In one step, as headroom reads the partition's sum without the lock. */
+  private void postAvailable(Amount before) {
+    partition.available.add(available().minus(before));
   }
 
   @Override

@@ -37,7 +37,7 @@ public final class QueueAccount {
   private Limit maximum = Limit.NONE;
 
   /** The cap of a user of weight 1, kept because nearly every user is one. */
-  private @Nullable Limit usualCap;
+  private Limit usualCap = Limit.NONE;
 
   private Amount minimumAllocation = Amount.ZERO;
   private int types;
@@ -161,13 +161,7 @@ public final class QueueAccount {
 
   /** The cap that this leaf's {@code user-limit-factor} puts on a user of this weight. */
   public Limit userCap(double weight) {
-    if (weight != 1) {
-      return UserLimits.cap(this, weight);
-    }
-    if (usualCap == null) {
-      usualCap = UserLimits.cap(this, 1);
-    }
-    return usualCap;
+    return weight == 1 ? usualCap : UserLimits.cap(this, weight);
   }
 
   @Override
@@ -191,12 +185,13 @@ public final class QueueAccount {
     Amount total = partition.total();
     int counted = partition.calculator.counted(types);
     guaranteed = new double[counted];
-    hasGuarantee = false;
+    boolean any = false;
     for (int type = 0; type < counted; type++) {
       double exact = total.get(type) * given.absoluteCapacity().get(type);
       guaranteed[type] = Math.abs(exact - Math.rint(exact)) < ROUNDING ? Math.rint(exact) : exact;
-      hasGuarantee |= guaranteed[type] > 0;
+      any |= guaranteed[type] > 0;
     }
+    hasGuarantee = any;
     // A maximum of the whole partition is left to the nodes to enforce. As a limit it would refuse
     // a large ask the reservation that it needs on a full cluster.
     maximum =
@@ -206,7 +201,7 @@ public final class QueueAccount {
                 type < counted && given.maximum().get(type) < total.get(type)
                     ? given.maximum().get(type)
                     : Limit.UNBOUNDED);
-    usualCap = null;
+    usualCap = queue instanceof LeafQueue ? UserLimits.cap(this, 1) : Limit.NONE;
     tieBreak = (Math.round((1 - absoluteCapacity()) * Integer.MAX_VALUE) << 31) + position;
   }
 

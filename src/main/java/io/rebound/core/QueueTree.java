@@ -6,6 +6,7 @@ import io.rebound.core.spec.SchedulerSpec;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,10 +17,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The queues and partitions, with every queue's entitlement kept current in every partition. */
 final class QueueTree {
-  private final Map<String, Partition> partitions = new LinkedHashMap<>();
+  private final Map<String, Partition> byLabel = new HashMap<>();
   private final ParentQueue root;
   private Map<String, Queue> byPath = new LinkedHashMap<>();
   private List<LeafQueue> leaves = List.of();
+  private List<Partition> partitions = List.of();
   private SchedulerSpec spec;
 
   QueueTree(SchedulerSpec spec) {
@@ -50,20 +52,21 @@ final class QueueTree {
     return leaves;
   }
 
-  Collection<Partition> partitions() {
-    return Collections.unmodifiableCollection(partitions.values());
+  List<Partition> partitions() {
+    return partitions;
   }
 
   @Nullable Partition knownPartition(String label) {
-    return partitions.get(label);
+    return byLabel.get(label);
   }
 
   /** The partition with this label, which begins to exist when something first names it. */
   Partition partition(String label) {
-    Partition partition = partitions.get(label);
+    Partition partition = byLabel.get(label);
     if (partition == null) {
       partition = new Partition(label, partitions.size(), spec.calculator());
-      partitions.put(label, partition);
+      byLabel.put(label, partition);
+      partitions = Lists.plus(partitions, partition);
       for (Queue queue : byPath.values()) {
         queue.accounts.add(new QueueAccount(queue, partition));
       }
@@ -89,7 +92,7 @@ final class QueueTree {
             .filter(LeafQueue.class::isInstance)
             .map(LeafQueue.class::cast)
             .toList();
-    partitions.values().forEach(this::divide);
+    partitions.forEach(this::divide);
     Set<String> labels = new TreeSet<>(Set.of(Partition.DEFAULT));
     byPath.values().forEach(queue -> labels.addAll(queue.spec.capacities().keySet()));
     labels.forEach(this::partition);
@@ -120,7 +123,7 @@ final class QueueTree {
     Queue queue = old.get(wanted.path());
     if (queue == null || (queue instanceof LeafQueue) != leaf) {
       queue = leaf ? new LeafQueue(wanted, parent) : new ParentQueue(wanted, parent);
-      for (Partition partition : partitions.values()) {
+      for (Partition partition : partitions) {
         queue.accounts.add(new QueueAccount(queue, partition));
       }
     }

@@ -1,8 +1,8 @@
 package io.rebound.core;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One user in one leaf, for as long as they have an application there. */
 public final class User {
@@ -18,7 +18,7 @@ public final class User {
 
   private final String name;
   private final LeafQueue queue;
-  private final List<UserAccount> accounts = new ArrayList<>(1);
+  private List<UserAccount> accounts = List.of();
 
   User(String name, LeafQueue queue) {
     this.name = name;
@@ -54,18 +54,26 @@ public final class User {
 
   /** Their accounts so far. In any other partition they hold nothing. */
   public List<UserAccount> accounts() {
-    return Collections.unmodifiableList(accounts);
+    return accounts;
   }
 
   public UserAccount account(Partition partition) {
-    for (int i = 0; i < accounts.size(); i++) {
-      if (accounts.get(i).partition() == partition) {
-        return accounts.get(i);
+    UserAccount account = existingAccount(partition);
+    if (account == null) {
+      account = new UserAccount(this, queue.account(partition));
+      accounts = Lists.plus(accounts, account);
+    }
+    return account;
+  }
+
+  @Nullable UserAccount existingAccount(Partition partition) {
+    List<UserAccount> all = accounts;
+    for (int i = 0; i < all.size(); i++) {
+      if (all.get(i).partition() == partition) {
+        return all.get(i);
       }
     }
-    UserAccount account = new UserAccount(this, queue.account(partition));
-    accounts.add(account);
-    return account;
+    return null;
   }
 
   @Override

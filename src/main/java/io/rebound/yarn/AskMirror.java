@@ -3,6 +3,8 @@ package io.rebound.yarn;
 import io.rebound.core.Ask;
 import io.rebound.core.Cluster;
 import io.rebound.core.Node;
+import io.rebound.core.Partition;
+import io.rebound.core.Placement;
 import io.rebound.core.Places;
 import io.rebound.core.Request;
 import io.rebound.core.amount.Amount;
@@ -12,6 +14,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -31,8 +34,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Copies an attempt's asks and blacklist from YARN's books, which are the truth, into the core.
- * Both change only under the scheduler's lock, so the core never decides on an ask that is out of
- * date.
+ *
+ * <p>Both change under the scheduler's lock, but for one case: a master that only restates its asks
+ * changes YARN's books {@link #updateAhead ahead} of the core. Until the core has caught up, each
+ * container that it places is checked against them.
  */
 final class AskMirror {
   private final YarnAttempt attempt;
@@ -41,7 +46,15 @@ final class AskMirror {
   /** YARN keeps the ResourceManager's list for the master's container, but does not hand it out. */
   private final Set<String> masterBlacklist = new HashSet<>();
 
-  private boolean blacklistIsTheMasters = true;
+  /**
+   * The keys whose asks are newer in YARN's books than in the core. The attempt's lock guards it.
+   */
+  private final Set<SchedulerRequestKey> ahead = new LinkedHashSet<>();
+
+  /** The labels that the core and the present queue's metrics are set up for. The same lock. */
+  private final Set<String> knownLabels = new HashSet<>();
+
+  private volatile boolean blacklistIsTheMasters = true;
   private boolean hasAskedForIncrease;
   private volatile boolean hasConstraints;
 
@@ -63,26 +76,64 @@ final class AskMirror {
     if (requests.isEmpty() && constrained.isEmpty()) {
       return;
     }
-    Set<SchedulerRequestKey> keys = new LinkedHashSet<>();
-    // YARN's books would take a count below zero off the pending figures.
-    for (ResourceRequest request : requests) {
-      request.setNumContainers(Math.max(0, request.getNumContainers()));
-      keys.add(SchedulerRequestKey.create(request));
-    }
-    for (SchedulingRequest request : constrained) {
-      ResourceSizing sizing = request.getResourceSizing();
-      if (sizing != null) {
-        sizing.setNumAllocations(Math.max(0, sizing.getNumAllocations()));
-      }
-      keys.add(SchedulerRequestKey.create(request));
-    }
     hasConstraints |= !constrained.isEmpty();
     try {
-      attempt.updateResourceRequests(requests);
-      attempt.updateSchedulingRequests(constrained);
+      attempt.locked(() -> enter(requests, constrained));
     } finally {
-      keys.forEach(this::copy);
+      catchUp();
     }
+  }
+
+  /**
+   * Gives YARN the asks without the scheduler's lock, unless they need it, and says whether it did.
+   * The caller then has the core {@link #catchUp}, even if YARN has refused a part.
+   */
+  boolean updateAhead(List<ResourceRequest> requests) {
+    if (blacklistIsTheMasters || requests.isEmpty()) {
+      return !blacklistIsTheMasters;
+    }
+    return attempt.whileLocked(
+        () -> {
+          boolean plain = !hasConstraints && requests.stream().allMatch(this::hasKnownLabel);
+          if (plain) {
+            enter(requests, List.of());
+          }
+          return plain;
+        });
+  }
+
+  boolean isAhead() {
+    return attempt.whileLocked(() -> !ahead.isEmpty());
+  }
+
+  void catchUp() {
+    attempt.locked(
+        () -> {
+          List<SchedulerRequestKey> keys = List.copyOf(ahead);
+          ahead.clear();
+          // Once it has stopped, the core's asks may be the next attempt's.
+          if (!attempt.isStopped()) {
+            keys.forEach(this::copy);
+          }
+        });
+  }
+
+  /** Whether YARN's books have an ask for what the core has placed. Hold the attempt's lock. */
+  boolean stillWants(Placement placement) {
+    SchedulerRequestKey key = placement.ask().attachment(SchedulerRequestKey.class);
+    if (ahead.isEmpty() || !ahead.contains(key)) {
+      return true;
+    }
+    Request now = requestFor(key);
+    return now.count() > 0
+        && now.size().equals(placement.container().size())
+        && now.label().equals(placement.ask().partition().label())
+        && now.places().localityOn(placement.container().node()) == placement.locality();
+  }
+
+  /** For a move. Hold the attempt's lock. */
+  void forgetLabels() {
+    knownLabels.clear();
   }
 
   void updateBlacklist(List<String> additions, List<String> removals) {
@@ -108,7 +159,13 @@ final class AskMirror {
 
   void copy(SchedulerRequestKey key) {
     hasAskedForIncrease |= key.getContainerToUpdate() != null;
-    state(key, requestFor(key));
+    attempt.locked(
+        () -> {
+          Ask ask = state(key, requestFor(key));
+          if (ask != null && !ask.isMaster() && key.getContainerToUpdate() == null) {
+            knownLabels.add(ask.partition().label());
+          }
+        });
   }
 
   @Nullable Ask state(SchedulerRequestKey key, Request request) {
@@ -150,6 +207,30 @@ final class AskMirror {
   /** The constrained asks that YARN has given up on. */
   List<RejectedSchedulingRequest> rejected() {
     return hasConstraints ? attempt.getAppSchedulingInfo().getRejectedRequest() : List.of();
+  }
+
+  /** YARN's books would take a count below zero off the pending figures. */
+  private void enter(List<ResourceRequest> requests, List<SchedulingRequest> constrained) {
+    for (ResourceRequest request : requests) {
+      request.setNumContainers(Math.max(0, request.getNumContainers()));
+      ahead.add(SchedulerRequestKey.create(request));
+    }
+    for (SchedulingRequest request : constrained) {
+      ResourceSizing sizing = request.getResourceSizing();
+      if (sizing != null) {
+        sizing.setNumAllocations(Math.max(0, sizing.getNumAllocations()));
+      }
+      ahead.add(SchedulerRequestKey.create(request));
+    }
+    attempt.updateResourceRequests(requests);
+    attempt.updateSchedulingRequests(constrained);
+  }
+
+  /** Only the row for any node has a label that counts. */
+  private boolean hasKnownLabel(ResourceRequest row) {
+    return !row.getResourceName().equals(ResourceRequest.ANY)
+        || knownLabels.contains(
+            Objects.requireNonNullElse(row.getNodeLabelExpression(), Partition.DEFAULT));
   }
 
   private Request requestFor(SchedulerRequestKey key) {

@@ -59,7 +59,7 @@ final class Containers {
    */
   void launch(Placement placement) {
     Container placed = placement.container();
-    if (!Guard.survive(placed, () -> start(placement))) {
+    if (!Guard.survive(placed, () -> startIfWanted(placement))) {
       cluster.vacate(placed);
       cluster.ask(placed.application(), placement.ask().key(), Request.NOTHING);
     }
@@ -190,9 +190,22 @@ final class Containers {
     }
   }
 
-  private void start(Placement placement) {
+  /** A master can change its mind in the middle of a heartbeat. */
+  private void startIfWanted(Placement placement) {
+    YarnAttempt attempt = Objects.requireNonNull(YarnAttempt.of(placement.ask().application()));
+    attempt.locked(
+        () -> {
+          if (attempt.asks.stillWants(placement)) {
+            start(placement, attempt);
+          } else {
+            cluster.vacate(placement.container());
+            attempt.asks.catchUp();
+          }
+        });
+  }
+
+  private void start(Placement placement, YarnAttempt attempt) {
     Ask ask = placement.ask();
-    YarnAttempt attempt = Objects.requireNonNull(YarnAttempt.of(ask.application()));
     YarnNode node = YarnNode.of(placement.container().node());
     SchedulerRequestKey key = ask.attachment(SchedulerRequestKey.class);
     AppPlacementAllocator<SchedulerNode> books =

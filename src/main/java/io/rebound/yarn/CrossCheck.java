@@ -56,18 +56,24 @@ final class CrossCheck {
         "the use of " + application,
         application.used(),
         Amounts.of(usage.getAllUsed()).plus(Amounts.of(usage.getAllReserved())));
-    Amount wanted = Amount.ZERO;
-    for (SchedulerRequestKey key : attempt.getSchedulerKeys()) {
-      PendingAsk ask = attempt.getPendingAsk(key, ResourceRequest.ANY);
-      wanted = wanted.plus(Amounts.of(ask.getPerAllocationResource()).times(ask.getCount()));
-    }
-    compare("the asks of " + application, application.wanted(), wanted);
+    attempt.locked(() -> asks(attempt));
     for (Container container : application.containers()) {
       ContainerId id = container.attachment(RMContainer.class).getContainerId();
       if (attempt.getRMContainer(id) == null) {
         differences.add("The ledger charges " + id + ", which YARN has ended.");
       }
     }
+  }
+
+  /** The master may have called since the check began. */
+  private void asks(YarnAttempt attempt) {
+    attempt.asks.catchUp();
+    Amount wanted = Amount.ZERO;
+    for (SchedulerRequestKey key : attempt.getSchedulerKeys()) {
+      PendingAsk ask = attempt.getPendingAsk(key, ResourceRequest.ANY);
+      wanted = wanted.plus(Amounts.of(ask.getPerAllocationResource()).times(ask.getCount()));
+    }
+    compare("the asks of " + attempt.core, attempt.core.wanted(), wanted);
   }
 
   private void queue(Queue queue, Cluster cluster) {

@@ -1,7 +1,9 @@
 package io.rebound.yarn;
 
 import io.rebound.text.Text;
-import java.util.concurrent.locks.Lock;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.locks.ReentrantReadWriteLock.WriteLock;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -13,20 +15,22 @@ import org.slf4j.LoggerFactory;
 final class Guard {
   private static final Logger LOG = LoggerFactory.getLogger(Guard.class);
 
-  private final Lock lock;
+  private final WriteLock lock;
+  private final Queue<Runnable> backlog = new ConcurrentLinkedQueue<>();
 
   /** Work that may fail with a checked exception. */
   interface Work<T, E extends Exception> {
     T run() throws E;
   }
 
-  Guard(Lock lock) {
+  Guard(WriteLock lock) {
     this.lock = lock;
   }
 
   <T, E extends Exception> T get(Work<T, E> work) throws E {
     lock.lock();
     try {
+      catchUp();
       return work.run();
     } finally {
       lock.unlock();
@@ -36,9 +40,31 @@ final class Guard {
   void run(Runnable work) {
     lock.lock();
     try {
+      catchUp();
       work.run();
     } finally {
       lock.unlock();
+    }
+  }
+
+  /** Never waits: if someone holds the lock, the work is done by whoever takes it next, first. */
+  void runOrLeave(Runnable work) {
+    backlog.add(work);
+    if (lock.tryLock()) {
+      try {
+        catchUp();
+      } finally {
+        lock.unlock();
+      }
+    }
+  }
+
+  /** Only on entering, when the core is whole, and only what is there by then. */
+  private void catchUp() {
+    if (lock.getHoldCount() == 1) {
+      for (int left = backlog.size(); left > 0; left--) {
+        survive("a master's asks", backlog.remove());
+      }
     }
   }
 

@@ -185,6 +185,14 @@ public final class ReboundScheduler extends AbstractYarnScheduler<YarnAttempt, Y
     nodeUpdate(node);
   }
 
+  /** The node knows a running container, which saves finding its application and attempt first. */
+  @Override
+  protected void containerLaunchedOnNode(ContainerId id, @Nullable SchedulerNode node) {
+    if (!(node instanceof YarnNode here && here.noteLaunch(id))) {
+      super.containerLaunchedOnNode(id, node);
+    }
+  }
+
   void undoIncrease(ContainerId id) {
     YarnAttempt attempt = getCurrentAttemptForContainer(id);
     Resizes.takeBackGrant(attempt, id, parts.containers());
@@ -241,31 +249,54 @@ public final class ReboundScheduler extends AbstractYarnScheduler<YarnAttempt, Y
     if (attempt == null || !attempt.getApplicationAttemptId().equals(id)) {
       return EMPTY_ALLOCATION;
     }
-    List<SchedulingRequest> constrained = orNone(constrainedAsks);
-    MasterInput.requireWhole(asks, constrained);
-    normalize(asks, constrained, attempt.getQueueName());
+    MasterCall call =
+        new MasterCall(
+            asks,
+            orNone(constrainedAsks),
+            releases,
+            orNone(blacklistAdditions),
+            orNone(blacklistRemovals),
+            updates);
+    call.requireWhole();
+    normalize(call, attempt.getQueueName());
+    // Most calls only restate asks, and need not wait for a heartbeat or a round of preemption.
     Amount room =
-        guard.get(
-            () -> {
-              MasterInput.requireKnownLabels(
-                  constrained, parts.cluster(), rmContext.getNodeLabelManager());
-              resize(attempt, updates);
-              releaseContainers(MasterInput.ownedBy(id.getApplicationId(), releases), attempt);
-              if (attempt.isStopped()) {
-                return Amount.ZERO;
-              }
-              if (autoCorrects) {
-                attempt.locked(() -> Release.call(AUTO_CORRECT, this, asks, attempt));
-              }
-              attempt.asks.update(asks, constrained);
-              attempt.asks.updateBlacklist(orNone(blacklistAdditions), orNone(blacklistRemovals));
-              if (!asks.isEmpty() && attempt.core.stage() != Application.Stage.RUNNING) {
-                Guard.survive(id, () -> Chores.explain(parts.cluster(), attempt.core));
-              }
-              return parts.cluster().headroom(attempt.core);
-            });
-    // Minting the containers' tokens is the dear part, and needs the lock only for a resize.
-    Resource headroom = Amounts.toResource(room);
+        call.onlyAsks() && !autoCorrects ? parts.cluster().headroomAtAGlance(attempt.core) : null;
+    try {
+      if (room == null || !attempt.asks.updateAhead(asks)) {
+        room = guard.get(() -> take(call, attempt));
+      }
+      return answer(attempt, Amounts.toResource(room));
+    } finally {
+      // Not before: whoever catches up would wait, with the lock, while the tokens are minted.
+      if (attempt.asks.isAhead()) {
+        guard.runOrLeave(attempt.asks::catchUp);
+      }
+    }
+  }
+
+  /** Does all that the master asks, under the lock, and returns its headroom. */
+  private Amount take(MasterCall call, YarnAttempt attempt) {
+    call.requireKnownLabels(parts.cluster(), rmContext.getNodeLabelManager());
+    resize(attempt, call.updates());
+    releaseContainers(call.releasesOf(attempt.getApplicationId()), attempt);
+    if (attempt.isStopped()) {
+      return Amount.ZERO;
+    }
+    if (autoCorrects) {
+      attempt.locked(() -> Release.call(AUTO_CORRECT, this, call.asks(), attempt));
+    }
+    attempt.asks.update(call.asks(), call.constrained());
+    attempt.asks.updateBlacklist(call.blacklistAdditions(), call.blacklistRemovals());
+    if (!call.asks().isEmpty() && attempt.core.stage() != Application.Stage.RUNNING) {
+      Guard.survive(
+          attempt.getApplicationAttemptId(), () -> Chores.explain(parts.cluster(), attempt.core));
+    }
+    return parts.cluster().headroom(attempt.core);
+  }
+
+  /** Minting the containers' tokens is the dear part, and needs the lock only for a resize. */
+  private Allocation answer(YarnAttempt attempt, Resource headroom) {
     return attempt.hasResizes()
         ? guard.get(() -> attempt.pull(headroom, minimumAllocation, parts.containers()::track))
         : attempt.pull(headroom, minimumAllocation, null);
@@ -285,14 +316,14 @@ public final class ReboundScheduler extends AbstractYarnScheduler<YarnAttempt, Y
                 && parts.containers().launchOn((YarnAttempt) attempt, request, (YarnNode) node));
   }
 
-  private void normalize(
-      List<ResourceRequest> asks, List<SchedulingRequest> constrained, String queue) {
-    if (asks.isEmpty() && constrained.isEmpty()) {
+  private void normalize(MasterCall call, String queue) {
+    if (call.asks().isEmpty() && call.constrained().isEmpty()) {
       return;
     }
     Resource maximum = getMaximumResourceCapability(queue);
-    asks.forEach(ask -> ask.setCapability(getNormalizedResource(ask.getCapability(), maximum)));
-    for (SchedulingRequest request : constrained) {
+    call.asks()
+        .forEach(ask -> ask.setCapability(getNormalizedResource(ask.getCapability(), maximum)));
+    for (SchedulingRequest request : call.constrained()) {
       ResourceSizing sizing = request.getResourceSizing();
       if (sizing != null && sizing.getResources() != null) {
         sizing.setResources(getNormalizedResource(sizing.getResources(), maximum));

@@ -11,6 +11,8 @@ import org.apache.hadoop.yarn.api.records.ExecutionType;
 import org.apache.hadoop.yarn.api.records.impl.pb.ContainerPBImpl;
 import org.apache.hadoop.yarn.proto.YarnProtos.ContainerProto;
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
+import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerEvent;
+import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerEventType;
 import org.apache.hadoop.yarn.server.resourcemanager.rmnode.RMNode;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerApplicationAttempt;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerNode;
@@ -65,6 +67,17 @@ final class YarnNode extends SchedulerNode {
         .filter(each -> container.equals(each.attachment(RMContainer.class)))
         .findAny()
         .orElse(null);
+  }
+
+  /** Takes in the report that a container has started, if it is a running one of the core's. */
+  boolean noteLaunch(ContainerId id) {
+    if (getContainer(id) instanceof YarnContainer placed
+        && placed.core.state() == Container.State.RUNNING) {
+      placed.handle(new RMContainerEvent(id, RMContainerEventType.LAUNCHED));
+      containerStarted(id);
+      return true;
+    }
+    return false;
   }
 
   void vacate(RMContainer container) {

@@ -6,6 +6,8 @@ import static io.rebound.core.Story.RACK;
 import static io.rebound.core.Story.slots;
 import static io.rebound.core.Story.slotsOf;
 import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertFalse;
+import static org.junit.Assert.assertTrue;
 
 import io.rebound.core.Story.Job;
 import java.util.List;
@@ -104,6 +106,17 @@ public class HardLimitsTest {
     story.submit("bo", "root.rest").wants(15);
     story.settle();
     assertEquals(2, job.headroom());
+  }
+
+  @Test
+  public void headroomTakesOnlyAGlanceUnlessItTurnsOnAFirstTaskOrABlacklist() {
+    Story story =
+        new Story(root(queue("q", 50).userLimitFactor(1), queue("rest", 50))).nodes(2, 10);
+    Job job = story.submit("ana", "root.q").wants(3);
+    assertFalse(job.seesHeadroomAtAGlance());
+    story.settle();
+    assertTrue(job.seesHeadroomAtAGlance());
+    assertFalse(job.blacklists("n1").seesHeadroomAtAGlance());
   }
 
   @Test

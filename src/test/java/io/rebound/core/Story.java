@@ -1,5 +1,7 @@
 package io.rebound.core;
 
+import static org.junit.Assert.assertEquals;
+
 import io.rebound.core.amount.Amount;
 import io.rebound.core.amount.Calculator;
 import io.rebound.core.spec.ApplicationLimits;
@@ -213,7 +215,14 @@ public final class Story {
     }
 
     public int headroom() {
-      return slotsIn(cluster.headroom(application));
+      Amount headroom = cluster.headroom(application);
+      Amount glance = cluster.headroomAtAGlance(application);
+      assertEquals("at a glance", headroom, glance == null ? headroom : glance);
+      return slotsIn(headroom);
+    }
+
+    public boolean seesHeadroomAtAGlance() {
+      return cluster.headroomAtAGlance(application) != null;
     }
   }
 }

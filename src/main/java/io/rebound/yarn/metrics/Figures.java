@@ -6,8 +6,9 @@ import java.util.concurrent.atomic.AtomicLongArray;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The running figures of one queue, or one of its users, in one partition. Only the holder of the
- * scheduler's lock writes, so a write needs no atomic step; Hadoop's gauges take two for each.
+ * The running figures of one queue, or one of its users, in one partition. Masters' calls write
+ * what is pending. Only the holder of the scheduler's lock writes the rest, which so needs no
+ * atomic step.
  */
 @SuppressWarnings("EnumOrdinal") // An ordinal is a place in the cells, which are never stored.
 public final class Figures {
@@ -46,9 +47,9 @@ public final class Figures {
   void add(Holding holding, int containers, Amount size) {
     int first = cell(holding);
     for (Figures figures = this; figures != null; figures = figures.parent) {
-      figures.bump(first, containers);
+      figures.bump(holding, first, containers);
       for (int type = 0; type < types; type++) {
-        figures.bump(first + 1 + type, containers * size.get(type));
+        figures.bump(holding, first + 1 + type, containers * size.get(type));
       }
     }
   }
@@ -108,6 +109,14 @@ public final class Figures {
 
   private int cell(Holding holding) {
     return TOTALS + holding.ordinal() * (types + 1);
+  }
+
+  private void bump(Holding holding, int cell, long change) {
+    if (holding == Holding.PENDING) {
+      cells.addAndGet(cell, change);
+    } else {
+      bump(cell, change);
+    }
   }
 
   private void bump(int cell, long change) {

@@ -83,7 +83,11 @@ final class Books implements Observer {
     for (Job job : model.jobs) {
       checkApplication(model, job);
       Amount headroom = Reference.headroom(job, partitions);
+      Amount glance = cluster.headroomAtAGlance(job.twin);
       unlessEqual("Headroom", job, cluster.headroom(job.twin), headroom);
+      if (glance != null) {
+        unlessEqual("Headroom at a glance", job, glance, headroom);
+      }
     }
   }
 

@@ -12,14 +12,28 @@ import org.apache.hadoop.yarn.api.resource.PlacementConstraint.SingleConstraint;
 import org.apache.hadoop.yarn.api.resource.PlacementConstraint.TargetExpression.TargetType;
 import org.apache.hadoop.yarn.api.resource.PlacementConstraints;
 import org.apache.hadoop.yarn.server.resourcemanager.nodelabels.RMNodeLabelsManager;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.ContainerUpdates;
 import org.jspecify.annotations.Nullable;
 
-/** The checks on a master's call that YARN leaves out. They run under the scheduler's lock. */
-final class MasterInput {
-  private MasterInput() {}
+/** What a master sends in one call of {@code allocate}, with the checks that YARN leaves out. */
+record MasterCall(
+    List<ResourceRequest> asks,
+    List<SchedulingRequest> constrained,
+    List<ContainerId> releases,
+    List<String> blacklistAdditions,
+    List<String> blacklistRemovals,
+    ContainerUpdates updates) {
+
+  boolean onlyAsks() {
+    return constrained.isEmpty()
+        && releases.isEmpty()
+        && blacklistAdditions.isEmpty()
+        && blacklistRemovals.isEmpty()
+        && Resizes.isEmpty(updates);
+  }
 
   /** Refuses what YARN's books would take in half way and then fail on. */
-  static void requireWhole(List<ResourceRequest> asks, List<SchedulingRequest> constrained) {
+  void requireWhole() {
     for (ResourceRequest ask : asks) {
       if (ask.getPriority() == null || ask.getResourceName() == null) {
         throw new IllegalArgumentException(
@@ -37,8 +51,7 @@ final class MasterInput {
    * Each label that an ask names gets an account in every queue, and metrics, for good. One that
    * has them already passes, so that an ask can be withdrawn after its label has been removed.
    */
-  static void requireKnownLabels(
-      List<SchedulingRequest> constrained, Cluster cluster, RMNodeLabelsManager labels) {
+  void requireKnownLabels(Cluster cluster, RMNodeLabelsManager labels) {
     for (SchedulingRequest ask : constrained) {
       for (String label : labelsIn(ask.getPlacementConstraint())) {
         if (cluster.partition(label) == null && !labels.containsNodeLabel(label)) {
@@ -51,12 +64,10 @@ final class MasterInput {
   }
 
   /** YARN does not ask whose they are if the application keeps containers across attempts. */
-  static List<ContainerId> ownedBy(ApplicationId owner, List<ContainerId> containers) {
-    return containers.isEmpty()
-        ? containers
-        : containers.stream()
-            .filter(id -> id.getApplicationAttemptId().getApplicationId().equals(owner))
-            .toList();
+  List<ContainerId> releasesOf(ApplicationId owner) {
+    return releases.stream()
+        .filter(id -> id.getApplicationAttemptId().getApplicationId().equals(owner))
+        .toList();
   }
 
   /** YARN takes an ask's partition from a constraint only where that is not a composite. */
