@@ -28,6 +28,7 @@ import org.apache.hadoop.yarn.api.records.NodeId;
 import org.apache.hadoop.yarn.api.records.NodeLabel;
 import org.apache.hadoop.yarn.api.records.QueueInfo;
 import org.apache.hadoop.yarn.api.records.Resource;
+import org.apache.hadoop.yarn.conf.HAUtil;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.event.Event;
 import org.apache.hadoop.yarn.security.YarnAuthorizationProvider;
@@ -150,6 +151,17 @@ public final class MockCluster implements TestRule, AutoCloseable {
     return site("mockrm.webapp.enabled", true);
   }
 
+  /** Each ResourceManager then starts as a standby and is made active, and stands by to stop. */
+  public MockCluster withFailover() {
+    for (String id : List.of("rm1", "rm2")) {
+      site(HAUtil.addSuffix(YarnConfiguration.RM_HOSTNAME, id), "127.0.0.1");
+    }
+    return site(YarnConfiguration.RM_HA_ENABLED, true)
+        .site(YarnConfiguration.AUTO_FAILOVER_ENABLED, false)
+        .site(YarnConfiguration.RM_HA_IDS, "rm1,rm2")
+        .site(YarnConfiguration.RM_HA_ID, "rm1");
+  }
+
   /** Runs on each ResourceManager once it is initialised, before it recovers and starts. */
   public MockCluster beforeStart(Consumer<MockRM> action) {
     beforeStart = action;
@@ -194,7 +206,7 @@ public final class MockCluster implements TestRule, AutoCloseable {
     SteppedResourceManager stopping = rm;
     rm = null;
     if (stopping != null) {
-      stopping.stop();
+      files.inScope(stopping::standBy).stop();
     }
     return this;
   }
@@ -418,6 +430,7 @@ public final class MockCluster implements TestRule, AutoCloseable {
     Logger.getRootLogger().setLevel(level); // MockRM turns on DEBUG.
     beforeStart.accept(starting);
     starting.start();
+    starting.takeOver();
     rm = starting;
     return starting;
   }

@@ -1,6 +1,10 @@
 package io.rebound.testing;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.ha.HAServiceProtocol.RequestSource;
+import org.apache.hadoop.ha.HAServiceProtocol.StateChangeRequestInfo;
 import org.apache.hadoop.yarn.event.Dispatcher;
 import org.apache.hadoop.yarn.event.EventHandler;
 import org.apache.hadoop.yarn.nodelabels.NodeAttributesManager;
@@ -12,6 +16,13 @@ import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.SchedulerEv
 
 /** A MockRM that writes no files and whose events run on the thread that drains them. */
 final class SteppedResourceManager extends MockRM {
+  private static final StateChangeRequestInfo BY_OPERATOR =
+      new StateChangeRequestInfo(RequestSource.REQUEST_BY_USER);
+
+  private interface Transition {
+    void run() throws IOException;
+  }
+
   private final Runnable drain;
 
   SteppedResourceManager(Configuration conf, RMStateStore store, Runnable drain) {
@@ -21,6 +32,26 @@ final class SteppedResourceManager extends MockRM {
 
   SteppedDispatcher dispatcher() {
     return (SteppedDispatcher) getRMContext().getDispatcher();
+  }
+
+  /** Without HA it is active already. */
+  void takeOver() {
+    transition(() -> getAdminService().transitionToActive(BY_OPERATOR));
+  }
+
+  SteppedResourceManager standBy() {
+    transition(() -> getAdminService().transitionToStandby(BY_OPERATOR));
+    return this;
+  }
+
+  private void transition(Transition change) {
+    if (getRMContext().isHAEnabled()) {
+      try {
+        change.run();
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
   }
 
   @Override

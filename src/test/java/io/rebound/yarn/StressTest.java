@@ -31,7 +31,7 @@ import org.junit.Test;
 
 /**
  * Masters, clients, nodes, readers and an operator all at once, each on threads of their own, while
- * the ResourceManager is replaced again and again. {@code -Drebound.failovers=N} makes it longer.
+ * the ResourceManager fails over again and again. {@code -Drebound.failovers=N} makes it longer.
  */
 public class StressTest {
   private static final int FAILOVERS = Integer.getInteger("rebound.failovers", 3);
@@ -109,7 +109,7 @@ public class StressTest {
         .set("maximum-am-resource-percent", 0.5)
         .set("user-limit-factor", -1)
         .set("minimum-user-limit-percent", 25);
-    cluster.start().addLabel("spare", false).addNodes(8, 8);
+    cluster.withFailover().start().addLabel("spare", false).addNodes(8, 8);
   }
 
   private void master(AtomicReference<MockApp> current, String user, Random random) {
