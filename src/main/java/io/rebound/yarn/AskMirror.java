@@ -2,22 +2,16 @@ package io.rebound.yarn;
 
 import io.rebound.core.Ask;
 import io.rebound.core.Cluster;
-import io.rebound.core.Node;
 import io.rebound.core.Partition;
 import io.rebound.core.Placement;
-import io.rebound.core.Places;
 import io.rebound.core.Request;
-import io.rebound.core.amount.Amount;
-import io.rebound.yarn.metrics.Amounts;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.apache.hadoop.yarn.api.records.RejectedSchedulingRequest;
 import org.apache.hadoop.yarn.api.records.Resource;
@@ -25,10 +19,6 @@ import org.apache.hadoop.yarn.api.records.ResourceRequest;
 import org.apache.hadoop.yarn.api.records.ResourceSizing;
 import org.apache.hadoop.yarn.api.records.SchedulingRequest;
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
-import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerNode;
-import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.SchedulingMode;
-import org.apache.hadoop.yarn.server.resourcemanager.scheduler.common.PendingAsk;
-import org.apache.hadoop.yarn.server.resourcemanager.scheduler.placement.AppPlacementAllocator;
 import org.apache.hadoop.yarn.server.scheduler.SchedulerRequestKey;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 final class AskMirror {
   private final YarnAttempt attempt;
   private final Cluster cluster;
+  private final AskReader reader;
 
   /** YARN keeps the ResourceManager's list for the master's container, but does not hand it out. */
   private final Set<String> masterBlacklist = new HashSet<>();
@@ -61,9 +52,10 @@ final class AskMirror {
   AskMirror(YarnAttempt attempt, Cluster cluster) {
     this.attempt = attempt;
     this.cluster = cluster;
+    this.reader = new AskReader(attempt);
   }
 
-  static Ask.Key keyOf(SchedulerRequestKey key) {
+  private static Ask.Key keyOf(SchedulerRequestKey key) {
     ContainerId resizes = key.getContainerToUpdate();
     return new Ask.Key(
         key.getPriority().getPriority(),
@@ -89,13 +81,13 @@ final class AskMirror {
    * The caller then has the core {@link #catchUp}, even if YARN has refused a part.
    */
   boolean updateAhead(List<ResourceRequest> requests) {
-    if (blacklistIsTheMasters || requests.isEmpty()) {
-      return !blacklistIsTheMasters;
-    }
     return attempt.whileLocked(
         () -> {
-          boolean plain = !hasConstraints && requests.stream().allMatch(this::hasKnownLabel);
-          if (plain) {
+          boolean plain =
+              !blacklistIsTheMasters
+                  && (requests.isEmpty() || !hasConstraints)
+                  && requests.stream().allMatch(this::hasKnownLabel);
+          if (plain && !requests.isEmpty()) {
             enter(requests, List.of());
           }
           return plain;
@@ -124,7 +116,7 @@ final class AskMirror {
     if (ahead.isEmpty() || !ahead.contains(key)) {
       return true;
     }
-    Request now = requestFor(key);
+    Request now = reader.read(key);
     return now.count() > 0
         && now.size().equals(placement.container().size())
         && now.label().equals(placement.ask().partition().label())
@@ -161,7 +153,7 @@ final class AskMirror {
     hasAskedForIncrease |= key.getContainerToUpdate() != null;
     attempt.locked(
         () -> {
-          Ask ask = state(key, requestFor(key));
+          Ask ask = state(key, reader.read(key));
           if (ask != null && !ask.isMaster() && key.getContainerToUpdate() == null) {
             knownLabels.add(ask.partition().label());
           }
@@ -231,87 +223,5 @@ final class AskMirror {
     return !row.getResourceName().equals(ResourceRequest.ANY)
         || knownLabels.contains(
             Objects.requireNonNullElse(row.getNodeLabelExpression(), Partition.DEFAULT));
-  }
-
-  private Request requestFor(SchedulerRequestKey key) {
-    AppPlacementAllocator<SchedulerNode> books =
-        attempt.getAppSchedulingInfo().getAppPlacementAllocator(key);
-    PendingAsk pending = books == null ? PendingAsk.ZERO : books.getPendingAsk(ResourceRequest.ANY);
-    // One that YARN has refused leaves books without a label.
-    if (books == null || pending.getCount() <= 0) {
-      return Request.NOTHING;
-    }
-    String label = books.getPrimaryRequestedNodePartition().trim();
-    Amount size = Amounts.of(pending.getPerAllocationResource());
-    if (key.getContainerToUpdate() != null) {
-      return increase(key.getContainerToUpdate(), label, size, pending.getCount());
-    }
-    Predicate<Node> constraint =
-        books.getSchedulingRequest() == null ? null : node -> meetsConstraint(key, label, node);
-    return new Request(
-        label,
-        size,
-        pending.getCount(),
-        attempt.isWaitingForAMContainer(),
-        placesIn(books.getResourceRequests()),
-        constraint);
-  }
-
-  /** An increase is an ask for the difference, on the container's own node. */
-  private Request increase(ContainerId id, String label, Amount size, int count) {
-    RMContainer container = attempt.getRMContainer(id);
-    Node node = container == null ? null : attempt.coreNode(container.getNodeId());
-    if (node == null) {
-      return Request.NOTHING;
-    }
-    Places places = new Places(Map.of(node.host(), 1, node.rack(), 1), Set.of(node.rack()), false);
-    // An opportunistic container has no label of its own, and a node's may have changed.
-    String there =
-        attempt.core.queue().spec().mayUse(node.partition().label())
-            ? node.partition().label()
-            : label;
-    return new Request(there, size, count, false, places, node::equals);
-  }
-
-  private boolean meetsConstraint(SchedulerRequestKey key, String label, Node node) {
-    SchedulingMode mode =
-        node.partition().label().equals(label)
-            ? SchedulingMode.RESPECT_PARTITION_EXCLUSIVITY
-            : SchedulingMode.IGNORE_PARTITION_EXCLUSIVITY;
-    // It runs inside the core's search, where one application's fault would stop everyone's turn.
-    boolean[] meets = {false};
-    boolean evaluated =
-        Guard.survive(
-            attempt.getApplicationId(),
-            () ->
-                meets[0] =
-                    attempt
-                        .getAppSchedulingInfo()
-                        .precheckNode(key, YarnNode.of(node), mode, Optional.empty()));
-    if (!evaluated) {
-      // YARN then rejects it after its retries. Otherwise it would fail in every heartbeat.
-      attempt.getAppSchedulingInfo().getAppPlacementAllocator(key).incrementPlacementAttempt();
-    }
-    return meets[0];
-  }
-
-  private static Places placesIn(Map<String, ResourceRequest> requests) {
-    ResourceRequest any = requests.get(ResourceRequest.ANY);
-    boolean relaxed = any == null || any.getRelaxLocality();
-    if (requests.size() <= 1 && relaxed) {
-      return Places.ANYWHERE;
-    }
-    Map<String, Integer> counts = new HashMap<>();
-    Set<String> strict = new HashSet<>();
-    requests.forEach(
-        (place, request) -> {
-          if (!place.equals(ResourceRequest.ANY) && request.getNumContainers() > 0) {
-            counts.put(place, request.getNumContainers());
-            if (!request.getRelaxLocality()) {
-              strict.add(place);
-            }
-          }
-        });
-    return new Places(counts, strict, relaxed);
   }
 }

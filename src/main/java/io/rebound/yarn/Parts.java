@@ -37,6 +37,7 @@ record Parts(
     Submissions submissions,
     Applications applications,
     Containers containers,
+    Masters masters,
     Nodes nodes) {
 
   static Parts assemble(
@@ -87,6 +88,7 @@ record Parts(
         new Submissions(scheduler, context, cluster, queues, created, mapper, access),
         new Applications(scheduler, context, cluster, queues, created, containers, timekeeper),
         containers,
+        new Masters(scheduler, context, guard, cluster, containers, conf),
         new Nodes(
             scheduler, context, cluster, queues, containers, new NodeReports(fleet, context)));
   }

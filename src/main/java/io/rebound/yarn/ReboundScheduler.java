@@ -4,9 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.rebound.config.ClusterFacts;
 import io.rebound.config.QueueSettings;
 import io.rebound.config.Settings;
-import io.rebound.core.Application;
 import io.rebound.core.Cluster;
-import io.rebound.core.amount.Amount;
 import io.rebound.core.amount.Calculator;
 import io.rebound.core.fleet.Fleet;
 import io.rebound.snapshot.ClusterSource;
@@ -42,9 +40,7 @@ import org.apache.hadoop.yarn.api.records.QueueInfo;
 import org.apache.hadoop.yarn.api.records.QueueUserACLInfo;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.api.records.ResourceRequest;
-import org.apache.hadoop.yarn.api.records.ResourceSizing;
 import org.apache.hadoop.yarn.api.records.SchedulingRequest;
-import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.apache.hadoop.yarn.proto.YarnServiceProtos.SchedulerResourceTypes;
 import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
@@ -88,7 +84,6 @@ public final class ReboundScheduler extends AbstractYarnScheduler<YarnAttempt, Y
   private Parts parts;
   private Chores chores;
   private ResourceCalculator calculator;
-  private boolean autoCorrects;
 
   public ReboundScheduler() {
     super(ReboundScheduler.class.getName());
@@ -119,8 +114,6 @@ public final class ReboundScheduler extends AbstractYarnScheduler<YarnAttempt, Y
         parts.cluster().spec().calculator() == Calculator.MEMORY
             ? new DefaultResourceCalculator()
             : new DominantResourceCalculator();
-    autoCorrects =
-        conf.getBoolean(YarnConfiguration.RM_SCHEDULER_AUTOCORRECT_CONTAINER_ALLOCATION, false);
     updateInterval = chores.intervalMs();
     WebSetup.install(conf);
     super.serviceInit(conf);
@@ -257,49 +250,21 @@ public final class ReboundScheduler extends AbstractYarnScheduler<YarnAttempt, Y
             orNone(blacklistAdditions),
             orNone(blacklistRemovals),
             updates);
-    call.requireWhole();
-    normalize(call, attempt.getQueueName());
-    // Most calls only restate asks, and need not wait for a heartbeat or a round of preemption.
-    Amount room =
-        call.onlyAsks() && !autoCorrects ? parts.cluster().headroomAtAGlance(attempt.core) : null;
-    try {
-      if (room == null || !attempt.asks.updateAhead(asks)) {
-        room = guard.get(() -> take(call, attempt));
-      }
-      return answer(attempt, Amounts.toResource(room));
-    } finally {
-      // Not before: whoever catches up would wait, with the lock, while the tokens are minted.
-      if (attempt.asks.isAhead()) {
-        guard.runOrLeave(attempt.asks::catchUp);
-      }
-    }
+    return parts.masters().allocate(attempt, call);
   }
 
-  /** Does all that the master asks, under the lock, and returns its headroom. */
-  private Amount take(MasterCall call, YarnAttempt attempt) {
-    call.requireKnownLabels(parts.cluster(), rmContext.getNodeLabelManager());
-    resize(attempt, call.updates());
-    releaseContainers(call.releasesOf(attempt.getApplicationId()), attempt);
-    if (attempt.isStopped()) {
-      return Amount.ZERO;
-    }
-    if (autoCorrects) {
-      attempt.locked(() -> Release.call(AUTO_CORRECT, this, call.asks(), attempt));
-    }
-    attempt.asks.update(call.asks(), call.constrained());
-    attempt.asks.updateBlacklist(call.blacklistAdditions(), call.blacklistRemovals());
-    if (!call.asks().isEmpty() && attempt.core.stage() != Application.Stage.RUNNING) {
-      Guard.survive(
-          attempt.getApplicationAttemptId(), () -> Chores.explain(parts.cluster(), attempt.core));
-    }
-    return parts.cluster().headroom(attempt.core);
+  // The base class keeps these steps of a master's call to itself.
+
+  void resize(YarnAttempt attempt, ContainerUpdates updates) {
+    attempt.locked(() -> handleContainerUpdates(attempt, updates));
   }
 
-  /** Minting the containers' tokens is the dear part, and needs the lock only for a resize. */
-  private Allocation answer(YarnAttempt attempt, Resource headroom) {
-    return attempt.hasResizes()
-        ? guard.get(() -> attempt.pull(headroom, minimumAllocation, parts.containers()::track))
-        : attempt.pull(headroom, minimumAllocation, null);
+  void release(YarnAttempt attempt, List<ContainerId> ids) {
+    releaseContainers(ids, attempt);
+  }
+
+  void autoCorrect(YarnAttempt attempt, List<ResourceRequest> asks) {
+    attempt.locked(() -> Release.call(AUTO_CORRECT, this, asks, attempt));
   }
 
   @Override
@@ -314,32 +279,6 @@ public final class ReboundScheduler extends AbstractYarnScheduler<YarnAttempt, Y
         () ->
             parts.nodes().mayPlace()
                 && parts.containers().launchOn((YarnAttempt) attempt, request, (YarnNode) node));
-  }
-
-  private void normalize(MasterCall call, String queue) {
-    if (call.asks().isEmpty() && call.constrained().isEmpty()) {
-      return;
-    }
-    Resource maximum = getMaximumResourceCapability(queue);
-    call.asks()
-        .forEach(ask -> ask.setCapability(getNormalizedResource(ask.getCapability(), maximum)));
-    for (SchedulingRequest request : call.constrained()) {
-      ResourceSizing sizing = request.getResourceSizing();
-      if (sizing != null && sizing.getResources() != null) {
-        sizing.setResources(getNormalizedResource(sizing.getResources(), maximum));
-      }
-    }
-  }
-
-  private void resize(YarnAttempt attempt, ContainerUpdates updates) {
-    if (!Resizes.isEmpty(updates) && !attempt.isStopped()) {
-      try {
-        Resizes.prepare(attempt, updates, parts.containers());
-        attempt.locked(() -> handleContainerUpdates(attempt, updates));
-      } finally {
-        attempt.asks.copyAll();
-      }
-    }
   }
 
   private static <T> List<T> orNone(@Nullable List<T> list) {

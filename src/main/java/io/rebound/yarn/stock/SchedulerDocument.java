@@ -25,11 +25,11 @@ public final class SchedulerDocument {
   private final ClusterSource source;
   private final ResourceNodes resources = new ResourceNodes();
   private final LeafFields leafFields = new LeafFields(resources);
-  private final Capacities capacities;
+  private final CapacityFields capacities;
 
   private SchedulerDocument(SchedulerSpec scheduler, ClusterSource source) {
     this.source = source;
-    capacities = new Capacities(scheduler, resources);
+    capacities = new CapacityFields(scheduler, resources);
   }
 
   public static JsonNode of(
@@ -150,7 +150,7 @@ public final class SchedulerDocument {
     entry
         .put("queuePriority", queue.spec().priority())
         .put("orderingPolicyInfo", queue.settings().orderingPolicy())
-        .put("mode", Capacities.mode(queue.spec()))
+        .put("mode", CapacityFields.mode(queue.spec()))
         .put("queueType", queue.settings().leaf() ? "leaf" : "parent")
         .put("creationMethod", creationMethod(queue, ofParent))
         .put("autoCreationEligibility", eligibility(queue.settings().autoCreation()));

@@ -15,11 +15,11 @@ import java.util.List;
 import java.util.StringJoiner;
 
 /** The fields that say what a queue is entitled to in a partition, and how much of it it uses. */
-final class Capacities {
+final class CapacityFields {
   private final SchedulerSpec scheduler;
   private final ResourceNodes resources;
 
-  Capacities(SchedulerSpec scheduler, ResourceNodes resources) {
+  CapacityFields(SchedulerSpec scheduler, ResourceNodes resources) {
     this.scheduler = scheduler;
     this.resources = resources;
   }
