@@ -65,6 +65,7 @@ public class BenchTest {
 
   private static Results small(double... micros) {
     List<Part> parts = Arrays.stream(micros).mapToObj(cpu -> new Part(cpu, cpu)).toList();
-    return new Results(Map.of("small", new OfShape(parts, 0, 0, 0, 0, 0, 0, 0, 1)), Map.of());
+    return new Results(
+        Map.of("small", new OfShape(parts, 0, 0, List.of(0.0), 0, 0, 0, 0, 1)), Map.of());
   }
 }

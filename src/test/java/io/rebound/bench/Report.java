@@ -17,7 +17,7 @@ import java.util.function.ToDoubleFunction;
 /** Prints the results as the Markdown tables of docs/performance.md, which explains them. */
 final class Report {
   private static final String COST = "| %-10s | %-9s | %-28s | %-22s | %13s | %6s | %9s |%n";
-  private static final String WAIT = "| %-10s | %-9s | %16s | %11s | %15s | %7s |%n";
+  private static final String WAIT = "| %-10s | %-9s | %16s | %18s | %15s | %7s |%n";
   private static final String PAIR = "| %-44s | %-22s |%n";
 
   private record Entry(Shape shape, Contender contender) {}
@@ -76,7 +76,8 @@ final class Report {
         entry.shape().name(),
         entry.contender(),
         median(entry, "%.0f", OfShape::heartbeatP99Micros),
-        median(entry, "%.0f", OfShape::allocateMeanMicros),
+        Spread.of(shapes.get(entry).stream().flatMap(result -> result.allocateMicros().stream()))
+            .format(""),
         median(entry, "%.0f", OfShape::allocateP99Micros),
         median(entry, "%.0f", OfShape::heapMb));
   }

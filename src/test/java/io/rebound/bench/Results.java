@@ -15,13 +15,14 @@ record Results(Map<String, OfShape> shapes, Map<Extra.Kind, OfExtra> extras) {
 
   /**
    * @param otherThreadsPercent of one processor, for threads such as the preemption monitor
+   * @param allocateMicros the mean of each part
    * @param use the mean part of the cluster that was in use after a round
    */
   record OfShape(
       List<Part> parts,
       double otherThreadsPercent,
       double heartbeatP99Micros,
-      double allocateMeanMicros,
+      List<Double> allocateMicros,
       double allocateP99Micros,
       double heapMb,
       long placed,

@@ -127,14 +127,14 @@ final class Trial {
     }
     long[] heartbeats = meter.takeHeartbeatNanos();
     check(heartbeats.length);
-    long[] allocates = timeAllocate(workload);
+    List<long[]> allocates = timeAllocate(workload);
     meter.takeHeartbeatNanos();
     return new OfShape(
         parts,
         otherThreadsPercent,
         p99(heartbeats) / 1e3,
-        Arrays.stream(allocates).average().orElseThrow() / 1e3,
-        p99(allocates) / 1e3,
+        allocates.stream().map(part -> Arrays.stream(part).average().orElseThrow() / 1e3).toList(),
+        p99(allocates.stream().flatMapToLong(Arrays::stream).toArray()) / 1e3,
         heapMb,
         placed,
         preempted,
@@ -185,17 +185,22 @@ final class Trial {
         use.getCount());
   }
 
-  private long[] timeAllocate(Workload workload) {
+  /** The nanoseconds of every call, part by part. */
+  private List<long[]> timeAllocate(Workload workload) {
     ExecutorService masters = Executors.newFixedThreadPool(MASTER_THREADS);
-    LongStream.Builder nanos = LongStream.builder();
+    List<long[]> parts = new ArrayList<>();
     try {
-      repeatFor(
-          options.seconds / PARTS,
-          () -> workload.concurrentRound(masters).forEach(news -> nanos.add(news.nanos())));
+      for (int part = 0; part < PARTS; part++) {
+        LongStream.Builder nanos = LongStream.builder();
+        repeatFor(
+            options.seconds / PARTS,
+            () -> workload.concurrentRound(masters).forEach(news -> nanos.add(news.nanos())));
+        parts.add(nanos.build().toArray());
+      }
     } finally {
       masters.shutdown();
     }
-    return nanos.build().toArray();
+    return parts;
   }
 
   private void require(boolean holds, String complaint, Object... figures) {
