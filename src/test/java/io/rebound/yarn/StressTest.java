@@ -127,7 +127,7 @@ public class StressTest {
       return;
     }
     Container container = pick(held, random);
-    switch (random.nextInt(8)) {
+    switch (random.nextInt(10)) {
       case 0 -> app.ask(containers(1 + random.nextInt(8)));
       case 1 -> app.ask(containers(1).gb(4).onHost(container.getNodeId().getHost()));
       case 2 -> app.stopAsking();
@@ -135,7 +135,16 @@ public class StressTest {
       case 4 -> resize(app, container);
       case 5 -> app.blacklist(container.getNodeId().getHost());
       case 6 -> app.unblacklist(container.getNodeId().getHost());
+      case 7, 8 -> changeMind(app, random);
       default -> cluster.node(container.getNodeId()).finish(container.getId(), 0);
+    }
+  }
+
+  /** Restates one ask in quick succession, so that some calls fall inside a heartbeat. */
+  private static void changeMind(MockApp app, Random random) {
+    for (int call = 0; call < 20; call++) {
+      var rows = containers(1).gb(1 + random.nextInt(2)).requests(0, random.nextInt(3));
+      app.sendAllocate(request -> request.setAskList(rows));
     }
   }
 
