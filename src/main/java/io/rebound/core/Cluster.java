@@ -377,6 +377,9 @@ public final class Cluster {
     } else {
       node.occupy(container);
       ledger.charge(container);
+      if (master) {
+        endUselessReservations(node);
+      }
     }
     return container;
   }

@@ -171,6 +171,25 @@ public class ReservationsTest {
   }
 
   @Test
+  public void masterThatStartsOnItsClaimEndsAReservationThatItLeavesNoRoomFor() {
+    Story story = new Story(root(queue("q", 100))).nodes(1, 8);
+    Job holder = story.submit("ana", "root.q").wants(5);
+    story.settle();
+    story.submit("bo", "root.q").wants(1, 6);
+    Job small = story.submit("cy", "root.q").wants(1);
+    story.settle();
+    assertEquals(1, reservedNodes(story));
+    small.stopsAsking();
+
+    Job late = story.submitWithMaster("di", "root.q", 3);
+    story.cluster.claim(late.application.asks().iterator().next(), story.node("n1"));
+    story.round();
+
+    assertEquals(List.of(5, 3), slotsOf(holder, late));
+    assertEquals(0, reservedNodes(story));
+  }
+
+  @Test
   public void nodeThatShrinksOrClosesLosesItsReservation() {
     Story shrunk = holdingFiveOfEight(1);
     reserving(shrunk);
