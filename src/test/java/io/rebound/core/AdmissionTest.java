@@ -57,6 +57,15 @@ public class AdmissionTest {
   }
 
   @Test
+  public void smallMasterPassesALargeOneThatWaits() {
+    Story story = new Story(root(queue("q", 100).masterFraction(0.1))).nodes(3, 10);
+    story.submitWithMaster("ana", "root.q", 2);
+    Job large = story.submitWithMaster("bo", "root.q", 2);
+    Job small = story.submitWithMaster("cy", "root.q", 1);
+    assertEquals(List.of(Stage.WAITING, Stage.RUNNING), stagesOf(large, small));
+  }
+
+  @Test
   public void firstMasterStartsHoweverLarge() {
     Story story = new Story(root(queue("q", 100).masterFraction(0.1))).nodes(1, 10);
     Job job = story.submitWithMaster("ana", "root.q", 8);

@@ -202,6 +202,32 @@ public class ReservationsTest {
   }
 
   @Test
+  public void askThatShrinksKeepsItsOldestReservations() {
+    Story story = holdingFiveOfEight(20);
+    Job large = story.submit("ana", "root.q").wants(2, 4);
+    story.submit("ana", "root.q").wants(99);
+    story.settle();
+    List<Reservation> made = List.copyOf(large.application.reservations());
+    assertEquals(2, made.size());
+    large.wants(1, 4);
+    assertEquals(made.subList(0, 1), List.copyOf(large.application.reservations()));
+  }
+
+  @Test
+  public void editThatTakesTheLabelAwayEndsTheReservation() {
+    Story story = new Story(root(queue("q", 100).labels("gpu").capacity("gpu", 100)));
+    story.node(slots(8), RACK, "gpu");
+    story
+        .submit("ana", "root.q")
+        .ask(1, Request.anywhere("gpu", slots(5), 2))
+        .ask(2, Request.anywhere("gpu", slots(1), 1));
+    story.settle();
+    assertEquals(1, reservedNodes(story));
+    story.edit(root(queue("q", 100).labels()));
+    assertEquals(0, reservedNodes(story));
+  }
+
+  @Test
   public void moveLeavesNoReservationBehind() {
     Story story = holdingFiveOfEight(1);
     story.cluster.move(reserving(story).application, story.leaf("root.other"));
