@@ -94,6 +94,10 @@ final class AskMirror {
         });
   }
 
+  boolean hasAskedForIncrease() {
+    return hasAskedForIncrease;
+  }
+
   boolean isAhead() {
     return attempt.whileLocked(() -> !ahead.isEmpty());
   }
@@ -161,8 +165,11 @@ final class AskMirror {
   }
 
   @Nullable Ask state(SchedulerRequestKey key, Request request) {
-    Ask ask = cluster.ask(attempt.core, keyOf(key), request);
-    if (ask != null) {
+    Ask.Key own = keyOf(key);
+    boolean isNew = attempt.core.ask(own) == null;
+    Ask ask = cluster.ask(attempt.core, own, request);
+    // YARN's books keep the first of equal keys too, and find that one fastest.
+    if (ask != null && isNew) {
       ask.attach(key);
     }
     return ask;

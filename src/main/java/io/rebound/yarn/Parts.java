@@ -49,7 +49,7 @@ record Parts(
       throws IOException {
     QueueFileLoader loader = new QueueFileLoader(context, guard);
     Settings settings = loader.start(conf, facts);
-    Activity activity = new Activity(scheduler.getSchedulerHealth());
+    Activity activity = new Activity();
     Meter meter = new Meter(clockOf(scheduler));
     Cluster cluster =
         new Cluster(settings.spec(), clockOf(scheduler), new Bookkeeper(activity, meter));

@@ -186,6 +186,11 @@ public final class ReboundScheduler extends AbstractYarnScheduler<YarnAttempt, Y
     }
   }
 
+  @Override
+  protected void updateSchedulerHealthInformation(Resource released, int containers) {
+    parts.activity().reported(getLastNodeUpdateTime(), containers, Amounts.of(released));
+  }
+
   void undoIncrease(ContainerId id) {
     YarnAttempt attempt = getCurrentAttemptForContainer(id);
     Resizes.takeBackGrant(attempt, id, parts.containers());

@@ -133,7 +133,8 @@ final class YarnAttempt extends SchedulerApplicationAttempt {
       if (!warned.isEmpty()) {
         warned.remove(id);
       }
-      if (container.getAllocatedSchedulerKey().getContainerToUpdate() != null) {
+      if (asks.hasAskedForIncrease()
+          && container.getAllocatedSchedulerKey().getContainerToUpdate() != null) {
         dropStandIn(container);
       }
       attemptResourceUsage.decUsed(label, container.getContainer().getResource());

@@ -4,11 +4,9 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rebound.core.Reservation;
 import io.rebound.core.amount.Amount;
-import io.rebound.yarn.metrics.Amounts;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
-import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerHealth;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,24 +16,27 @@ import org.jspecify.annotations.Nullable;
 public final class Activity {
   private static final String NONE = "N/A";
 
-  /** YARN itself notes here when the last heartbeat was, and what it reported as finished. */
-  private final SchedulerHealth yarn;
-
   private final List<Amount> allocatedInHeartbeat = new ArrayList<>();
   private final List<Amount> reservedInHeartbeat = new ArrayList<>();
+  private Amount releasedInHeartbeat = Amount.ZERO;
+  private int releaseCount;
+  private long lastHeartbeatMs;
   private @Nullable RMContainer allocated;
   private @Nullable RMContainer released;
   private @Nullable RMContainer preempted;
   private String reservedNode = NONE;
   private String reservedQueue = NONE;
 
-  public Activity(SchedulerHealth yarn) {
-    this.yarn = yarn;
-  }
-
   public void beginHeartbeat() {
     allocatedInHeartbeat.clear();
     reservedInHeartbeat.clear();
+  }
+
+  /** What a heartbeat has reported as finished. */
+  public void reported(long atMs, int containers, Amount size) {
+    lastHeartbeatMs = atMs;
+    releaseCount = containers;
+    releasedInHeartbeat = size;
   }
 
   public void allocated(RMContainer container, Amount size) {
@@ -58,16 +59,14 @@ public final class Activity {
   }
 
   ObjectNode put(ObjectNode health, ResourceNodes resources) {
-    ArrayNode last =
-        health.put("lastrun", yarn.getLastSchedulerRunTime()).putArray("operationsInfo");
+    ArrayNode last = health.put("lastrun", lastHeartbeatMs).putArray("operationsInfo");
     putLast(last, "last-allocation", allocated);
     putLast(last, "last-release", released);
     putLast(last, "last-preemption", preempted);
     // Unlike stock's, a reservation is no container and has no id.
     putLast(last, "last-reservation", reservedNode, NONE, reservedQueue);
     ArrayNode run = health.putArray("lastRunDetails");
-    putCount(run, "releases", yarn.getReleaseCount())
-        .set("resources", resources.of(Amounts.of(yarn.getResourcesReleased())));
+    putCount(run, "releases", releaseCount).set("resources", resources.of(releasedInHeartbeat));
     putCount(run, "allocations", allocatedInHeartbeat.size())
         .set("resources", resources.of(sum(allocatedInHeartbeat)));
     putCount(run, "reservations", reservedInHeartbeat.size())
