@@ -30,7 +30,11 @@ final class Workload {
 
   private static final int HOSTS_PER_ASK = 10;
   private static final int HEARTBEATS_PER_RESIZE = 100;
-  private static final int BORROWING_PERIOD = 5;
+  private static final int LEAST_ROUNDS_BETWEEN_PAUSES = 5;
+
+  /** A pause calls every warning off, so however fast rounds are, a kill needs this long. */
+  private static final long LEAST_NANOS_BETWEEN_PAUSES = TimeUnit.SECONDS.toNanos(3);
+
   private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(5);
 
   private final MockCluster cluster;
@@ -41,6 +45,11 @@ final class Workload {
   private final Set<ApplicationId> borrowers = new HashSet<>();
   private final Random random = new Random(1);
   private int rounds;
+
+  /** The latest round in which only the borrowers asked. */
+  private int pausedRound = -LEAST_ROUNDS_BETWEEN_PAUSES;
+
+  private long pausedAtNanos = System.nanoTime() - LEAST_NANOS_BETWEEN_PAUSES;
 
   Workload(MockCluster cluster, Shape shape, boolean placesInBackground) {
     this.cluster = cluster;
@@ -70,7 +79,7 @@ final class Workload {
 
   /** A heartbeat from every node, then from every master. */
   List<News> round() {
-    rounds++;
+    beginRound();
     List<News> news = new ArrayList<>();
     int step = jobs.size() == 1 ? LONE_MASTERS_BATCH : nodes.size();
     for (int first = 0; first < nodes.size(); first += step) {
@@ -85,7 +94,7 @@ final class Workload {
 
   /** A round in which the masters call from other threads, while the nodes' heartbeats go on. */
   List<News> concurrentRound(Executor masters) {
-    rounds++;
+    beginRound();
     List<CompletableFuture<News>> calls =
         jobs.stream()
             .map(job -> CompletableFuture.supplyAsync(() -> heartbeat(job), masters))
@@ -99,6 +108,15 @@ final class Workload {
   /** The part of the cluster that the masters hold. */
   double use() {
     return jobs.stream().mapToInt(Job::slots).sum() / (double) shape.slots();
+  }
+
+  private void beginRound() {
+    rounds++;
+    if (rounds - pausedRound >= LEAST_ROUNDS_BETWEEN_PAUSES
+        && System.nanoTime() - pausedAtNanos >= LEAST_NANOS_BETWEEN_PAUSES) {
+      pausedRound = rounds;
+      pausedAtNanos = System.nanoTime();
+    }
   }
 
   private void submit(int number) {
@@ -163,7 +181,7 @@ final class Workload {
   }
 
   private News heartbeat(Job job) {
-    boolean othersPause = !borrowers.isEmpty() && rounds % BORROWING_PERIOD == 1;
+    boolean othersPause = !borrowers.isEmpty() && rounds == pausedRound;
     return job.heartbeat(!othersPause || borrowers.contains(job.app().id()));
   }
 
