@@ -1,9 +1,11 @@
 package io.rebound.core.preemption;
 
 import io.rebound.core.Application;
+import io.rebound.core.Ask;
 import io.rebound.core.Cluster;
 import io.rebound.core.Container;
 import io.rebound.core.LeafQueue;
+import io.rebound.core.Node;
 import io.rebound.core.Partition;
 import io.rebound.core.Queue;
 import io.rebound.core.QueueAccount;
@@ -78,6 +80,7 @@ public final class Preemptor {
       callEverythingOff();
       return spec.enabled() ? observe() : Verdict.NOTHING;
     }
+    claims.replaceAll(this::renewed);
     claims.removeIf(held -> !held.reservation().stands());
     long now = cluster.clock().millis();
     Plan plan = new Plan(cluster, effort);
@@ -96,6 +99,26 @@ public final class Preemptor {
     fresh.forEach(claim -> hold(claim, null, warned));
     noteWarnings(warned, now);
     return new Verdict(List.copyOf(warned), List.copyOf(killed), List.of());
+  }
+
+  /**
+   * Any room that comes free serves a claim, also room that the asker's own tasks leave, which
+   * brings it no nearer its due. So one whose ask wants more is made again, and the review decides.
+   */
+  private Review.Held renewed(Review.Held held) {
+    Reservation served = held.reservation();
+    Ask ask = served.ask();
+    Node node = served.node();
+    boolean goesOn =
+        !served.stands()
+            && served.kind() == Reservation.Kind.WARNED
+            && ask.count() > ask.reservations().size()
+            && ask.size().equals(served.size())
+            && ask.partition() == node.partition()
+            && node.reservations().stream().noneMatch(each -> each.kind() == Reservation.Kind.TURN)
+            && held.claim().victims().chosen().stream()
+                .anyMatch(victim -> victim.state() == Container.State.RUNNING);
+    return goesOn ? new Review.Held(held.claim(), cluster.claim(ask, node)) : held;
   }
 
   private Verdict observe() {

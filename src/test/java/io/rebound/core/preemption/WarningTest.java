@@ -9,6 +9,7 @@ import static org.junit.Assert.assertEquals;
 import io.rebound.core.Container;
 import io.rebound.core.Node;
 import io.rebound.core.Queues;
+import io.rebound.core.Story;
 import io.rebound.core.Story.Job;
 import java.util.List;
 import java.util.Set;
@@ -48,6 +49,20 @@ public class WarningTest {
     scene.story.nodes(1, 3);
     scene.assertLeavesAllAlone();
     assertEquals(3, asker.held());
+  }
+
+  @Test
+  public void aQueueWhoseOwnTasksKeepEndingStillGetsItsGuaranteeBack() {
+    holder.frees(20);
+    asker.wants(10_000);
+    scene.story.settle();
+    for (int round = 0; round < 40; round++) {
+      scene.step();
+      asker.frees(10);
+      scene.story.settle();
+    }
+    assertEquals(List.of(50, 50), Story.slotsOf(holder, asker));
+    assertEquals(30, scene.killed.size());
   }
 
   @Test
