@@ -132,7 +132,6 @@ final class Chores {
     Set<Container> before = warned;
     warned = new HashSet<>(verdict.warned());
     // A master may call at any moment, so a warning that still stands is never taken away.
-
     before.stream()
         .filter(container -> !warned.contains(container))
         .forEach(container -> warn(container, false));

@@ -49,7 +49,8 @@ record MasterCall(
 
   /**
    * Each label that an ask names gets an account in every queue, and metrics, for good. One that
-   * has them already passes, so that an ask can be withdrawn after its label has been removed.
+   * has them already passes, so that an ask can be withdrawn after its label has been removed. Hold
+   * the scheduler's lock.
    */
   void requireKnownLabels(Cluster cluster, RMNodeLabelsManager labels) {
     for (SchedulingRequest ask : constrained) {

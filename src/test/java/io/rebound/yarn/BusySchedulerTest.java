@@ -34,7 +34,7 @@ public class BusySchedulerTest extends AuditedStory {
   public void isAnsweredAtOnceAndItsAsksShowInTheQueue() {
     whileBusy(
         () -> {
-          restateMeanwhile(containers(1), 5);
+          meanwhile(app, containers(1), 5);
           assertEquals(8, MockCluster.inSlots(app.lastResponse().getAvailableResources()));
           assertLoad("a", 2, 5, 0);
         });
@@ -90,7 +90,7 @@ public class BusySchedulerTest extends AuditedStory {
   public void leavesNoAskBehindWhenItIsKilled() {
     whileBusy(
         () -> {
-          restateMeanwhile(containers(1), 5);
+          meanwhile(app, containers(1), 5);
           app.kill();
         });
     cluster.settle();
@@ -104,13 +104,9 @@ public class BusySchedulerTest extends AuditedStory {
   private void restateDuringAHeartbeat(Ask ask, int count) {
     whileBusy(
         () -> {
-          restateMeanwhile(ask, count);
+          meanwhile(app, ask, count);
           node.heartbeat();
         });
-  }
-
-  private void restateMeanwhile(Ask ask, int count) {
-    meanwhile(app, ask, count);
   }
 
   /** From another thread, which would never return if it waited for the lock. */
